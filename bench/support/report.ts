@@ -1,8 +1,12 @@
+import { availableParallelism, cpus } from 'node:os';
+
 export const percentile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share + 0.5)];
 export const median = (values) => percentile(values, 0.5);
 
 const round = (value) => (value >= 100 ? Math.round(value) : Number(value.toPrecision(value >= 10 ? 3 : 2)));
+
+const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
 /** Prints a row of the Markdown table. `most` is a ratio where there is a floor, and otherwise in `unit`. */
 export function report(figure, { value, floor = undefined, unit, most = undefined }) {
@@ -16,7 +20,21 @@ export function report(figure, { value, floor = undefined, unit, most = undefine
     floor === undefined ? '' : `${measured.toFixed(2)}x`,
     most === undefined ? '' : `${target}: ${verdict}`,
   ];
-  console.log(`| ${cells.join(' | ')} |`);
+  printRow(cells);
 }
 
-export const printHeading = () => console.log('| Figure | Tooldeck | Floor | Ratio | Target |\n|---|---|---|---|---|');
+export const printGrowth = (figure, usual, large) =>
+  printRow([figure, `${round(usual)} ms`, `${round(large)} ms`, `${(large / usual).toFixed(1)}x`]);
+
+export function printHeading(...columns) {
+  console.log(`Electron ${process.versions.electron}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);
+  printRow(columns);
+  printRow(columns.map(() => '---'));
+}
+
+/** The milliseconds that `work` takes. */
+export async function timed(work) {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
