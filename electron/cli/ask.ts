@@ -2,10 +2,14 @@ import type { Answer, ApprovalChoice, Question } from '../contract/questions.ts'
 import type { Host } from '../host/index.ts';
 import type { Terminal } from './command.ts';
 import { fillForm } from './form.ts';
-import { canAsk, confirm, readLine } from './input.ts';
+import { canAsk, confirm, readLine, says } from './input.ts';
 import { note } from './output.ts';
 
-const CHOICE_OF_KEY: Record<string, ApprovalChoice> = { y: 'once', c: 'chat', a: 'always' };
+async function askApproval(signal: AbortSignal): Promise<ApprovalChoice> {
+  const answer = await readLine('[y] once  [c] for this chat  [a] always  [N] deny: ', signal);
+  if (says(answer, 'yes')) return 'once';
+  return (['once', 'chat', 'always'] as const).find((choice) => says(answer, choice)) ?? 'deny';
+}
 
 function refuse(question: Question): Answer {
   if (question.kind === 'approval') {
@@ -17,7 +21,6 @@ function refuse(question: Question): Answer {
 }
 
 async function askUser(question: Question, signal: AbortSignal): Promise<Answer> {
-  const key = async (prompt: string) => (await readLine(prompt, signal))?.trim()[0]?.toLowerCase() ?? '';
   const decide = async (prompt: string) => ((await confirm(prompt, signal)) ? 'accept' : 'decline');
   switch (question.kind) {
     case 'approval':
@@ -25,10 +28,7 @@ async function askUser(question: Question, signal: AbortSignal): Promise<Answer>
       if (question.changed)
         note(`It has changed since you allowed it, and is now:\n${question.changed.after}`, 'yellow');
       note(JSON.stringify(question.arguments, null, 2));
-      return {
-        kind: 'approval',
-        choice: CHOICE_OF_KEY[await key('[y] once  [c] for this chat  [a] always  [N] deny: ')] ?? 'deny',
-      };
+      return { kind: 'approval', choice: await askApproval(signal) };
     case 'link':
       note(`${question.server}: ${question.message}`, 'bold');
       return { kind: 'link', action: await decide(`Go to ${question.url}?`) };

@@ -2,7 +2,7 @@ import { explain } from '../contract/failure.ts';
 import type { Input } from '../contract/requests.ts';
 import type { Host } from '../host/index.ts';
 import { EXIT_INTERRUPTED, type Terminal } from './command.ts';
-import { readLine } from './input.ts';
+import { readMessage } from './message-input.ts';
 import { note, noteProblem, oneLine, table } from './output.ts';
 import { runTurn } from './turn.ts';
 
@@ -17,12 +17,6 @@ const HELP = table([
   ['\\ at the end of a line', 'go on in the next line'],
   ['Ctrl-C', 'stop the answer'],
 ]).join('\n');
-
-async function readMessage(history: string[]) {
-  let text = await readLine('\n› ', undefined, history);
-  while (text?.endsWith('\\')) text = `${text.slice(0, -1)}\n${(await readLine('  ')) ?? ''}`;
-  return text?.trim();
-}
 
 /** An interactive chat, until the user leaves. */
 export async function converse(
@@ -65,11 +59,9 @@ export async function converse(
     `Tooldeck · ${target.model ?? host.settings().model ?? 'no model yet: /model'} · /help lists the commands`,
     'dim',
   );
-  for (
-    let text = await readMessage(history);
-    text !== undefined && text !== '/exit';
-    text = await readMessage(history)
-  ) {
+  while (true) {
+    const text = await readMessage(history);
+    if (text === undefined || text === '/exit') return;
     const [, word, rest = ''] = /^\/([a-z]+)(?:\s+(.*))?$/.exec(text) ?? [];
     if (word) {
       await obey(word, rest).then(

@@ -1,4 +1,4 @@
-import { createInterface, type Interface } from 'node:readline/promises';
+import { createInterface, type Interface, type ReadLineOptions } from 'node:readline/promises';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { harmless } from './output.ts';
@@ -7,9 +7,21 @@ export const canAsk = () => Boolean(process.stdin.isTTY && process.stderr.isTTY)
 
 export const readStdin = async () => legacyHookDecode(await buffer(process.stdin), 'utf-8');
 
-async function askOnce(lines: Interface, prompt: string, signal?: AbortSignal) {
-  // While a line is being read, Ctrl-C is a key and raises no signal.
+/** While a line is being read, Ctrl-C and Ctrl-Z are keys, so their signals are raised here. */
+export function openLines(options: Omit<ReadLineOptions, 'input'>) {
+  const lines = createInterface({ input: process.stdin, ...options });
   lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  lines.on('SIGTSTP', () => {
+    process.stdin.setRawMode(false);
+    // The whole group stops, since the shell waits for the launcher. The call returns after `fg`.
+    process.kill(0, 'SIGTSTP');
+    process.stdin.setRawMode(true);
+    lines.prompt(true);
+  });
+  return lines;
+}
+
+async function askOnce(lines: Interface, prompt: string, signal?: AbortSignal) {
   try {
     return await lines.question(prompt, { signal });
   } catch {
@@ -20,17 +32,21 @@ async function askOnce(lines: Interface, prompt: string, signal?: AbortSignal) {
 }
 
 /** One line from the user. Undefined when the input has ended or the question was withdrawn. */
-export const readLine = (prompt: string, signal?: AbortSignal, history?: string[]) =>
-  askOnce(createInterface({ input: process.stdin, output: process.stderr, history }), harmless(prompt), signal);
+export const readLine = (prompt: string, signal?: AbortSignal) =>
+  askOnce(openLines({ output: process.stderr }), harmless(prompt), signal);
 
 /** One line from the terminal, which does not show it. */
 export async function readHidden(prompt: string) {
-  const lines = createInterface({ input: process.stdin, terminal: true });
+  const lines = openLines({ terminal: true });
   process.stderr.write(harmless(prompt));
   const line = await askOnce(lines, '');
   process.stderr.write('\n');
   return line;
 }
 
+/** Whether the answer is this word or its first letter. A sentence that was typed ahead must not pass for one. */
+export const says = (answer: string | undefined, word: string) =>
+  [word, word.charAt(0)].includes(answer?.trim().toLowerCase() ?? '');
+
 export const confirm = async (question: string, signal?: AbortSignal) =>
-  /^y/i.test((await readLine(`${question} [y/N] `, signal))?.trim() ?? '');
+  says(await readLine(`${question} [y/N] `, signal), 'yes');

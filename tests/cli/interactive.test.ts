@@ -8,11 +8,11 @@ import { newUser } from '../support/home.ts';
 import { fakeModels } from '../support/host.ts';
 import { processesOf, puppet } from '../support/servers.ts';
 
-/** The command on a real pseudo-terminal. `answer` waits for a prompt that is new, and types at it. */
-function onTerminal(user, ...args) {
-  const child = spawn('script', ['-qec', `exec ${shellLine(['node', launcher, ...args])}`, '/dev/null'], {
-    env: user.env,
-  });
+const CHAT = shellLine(['node', launcher, 'run']);
+
+/** A command line on a real pseudo-terminal. `answer` waits for a prompt that is new, and types at it. */
+function onTerminal(user, line = CHAT) {
+  const child = spawn('script', ['-qec', `exec ${line}`, '/dev/null'], { env: user.env });
   onTestFinished(() => void child.kill());
   let raw = '';
   let read = 0;
@@ -50,7 +50,7 @@ test('with no prompt, run is a chat with approvals, forms and Ctrl-C', async () 
     { text: endless() },
     'Still here.',
   );
-  const terminal = onTerminal(user, 'run');
+  const terminal = onTerminal(user);
   await terminal.answer('› ', 'Ask me\r');
   await terminal.answer('[N] deny: ', 'y\r');
   await terminal.answer('Answer? [y/N] ', 'y\r');
@@ -71,6 +71,53 @@ test('with no prompt, run is a chat with approvals, forms and Ctrl-C', async () 
   expect(terminal.raw()).not.toContain('\u001b]0;');
   expect((await cli(user, 'chats', '--json')).json()).toMatchObject([{ title: 'Ask me' }]);
   expect(processesOf(user)).toEqual([]);
+});
+
+test('a paste of several lines is one message, as are lines that end in a backslash, and Up recalls a line', async () => {
+  const fake = await fakeModels();
+  fake.always('Noted.');
+  const terminal = onTerminal(newUser({ env: fake.env('gemini') }));
+  const typed = ['See \u001b[200~one\\\r\ttwo\r\rthree\u001b[201~!\r', 'four\\\rfive\r', '\u001b[A\r'];
+  for (const keys of typed) {
+    await terminal.answer('› ', keys);
+    await terminal.see('Noted.');
+  }
+  expect(fake.requests.map(({ messages }) => messages.at(-1).text)).toEqual([
+    'See one\\\n\ttwo\n\nthree!',
+    'four\nfive',
+    'five',
+  ]);
+  await terminal.answer('› ', '\u0003');
+  expect(await terminal.exited).toEqual([130, null]);
+  expect(
+    terminal
+      .raw()
+      .match(/\[\?2004[hl]/g)
+      .at(-1),
+  ).toBe('[?2004l');
+});
+
+test('a message that lands on an approval does not grant it by its first letter', async () => {
+  const fake = await fakeModels();
+  fake.reply({ calls: [{ name: 'a:whoami' }] }, 'Done.');
+  const terminal = onTerminal(newUser({ servers: { a: puppet() }, env: fake.env('gemini') }));
+  await terminal.answer('› ', 'Go\r');
+  await terminal.answer('[N] deny: ', 'and one more thing\r');
+  await terminal.see('Done.');
+  expect(fake.requests[1].toolResults[0].text).toContain('denied');
+});
+
+test('Ctrl-Z at the prompt gives the shell back, and fg the chat', async () => {
+  const fake = await fakeModels();
+  fake.reply('Back again.');
+  const terminal = onTerminal(newUser({ env: fake.env('gemini') }), "env PS1='shell> ' bash --norc");
+  await terminal.answer('shell> ', `${CHAT}\r`);
+  await terminal.answer('› ', 'Hel\u001a');
+  await terminal.see('Stopped');
+  await terminal.answer('shell> ', 'fg\r');
+  await terminal.answer('› Hel', 'lo\r');
+  await terminal.see('Back again.');
+  expect(fake.requests[0].messages[0].text).toBe('Hello');
 });
 
 test('piped input is attached to the prompt or is the prompt, and an input that never ends is not waited for', async () => {
