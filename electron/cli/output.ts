@@ -18,6 +18,12 @@ export function note(text: string, style: Style = 'none') {
   process.stderr.write(`${styleText(style, harmless(text), { stream: process.stderr })}\n`);
 }
 
+/** Resolves once all that was written has left this process. */
+export async function flushOutput() {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  return undefined;
+}
+
 export function noteProblem({ cause, fix }: Explanation, subject?: string) {
   note(subject ? `${subject}: ${cause}` : cause, 'red');
   if (fix) note(`  ${fix}`);

@@ -1,50 +1,25 @@
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
+import { waitAtMost } from '../contract/async.ts';
 import { explain, Failure } from '../contract/failure.ts';
 import { onEndRequest } from '../contract/lifetime.ts';
-import type { Host } from '../host/index.ts';
-import { answerQuestions } from './ask.ts';
 import { type DefineCommand, type Terminal, UsageError } from './command.ts';
-import { canAsk } from './input.ts';
-import { note, noteProblem, printJson } from './output.ts';
+import { flushOutput, note, noteProblem, printJson } from './output.ts';
+import { openTerminal } from './terminal.ts';
 
 const COMMANDS = Object.values(import.meta.glob<DefineCommand>('./commands/*.ts', { eager: true, import: 'command' }));
 const EXIT_USAGE = 2;
+const LAST_OUTPUT_MS = 500;
 
-let opening: Promise<Host> | undefined;
-let exiting = false;
-
-let intercept = (_exitCode: number) => false;
-
-const terminal: Terminal = {
-  host: () => (opening ??= openHost()),
-  interceptEnd(handler) {
-    intercept = handler;
-  },
-};
-
-async function openUrl(url: string) {
-  if (terminal.page?.isOpen()) return terminal.page.openUrl(url);
-  note(`Open this address in your browser:
-${url}`);
-  if (canAsk()) await (await import('open')).default(url).catch(() => {});
-}
-
-async function openHost() {
-  const { createHost } = await import('../host/index.ts');
-  const host = createHost({ env: process.env, openUrl });
-  answerQuestions(host, terminal);
-  host.subscribe((event) => event.type === 'warning' && noteProblem(event));
-  for (const problem of (await host.request('app.snapshot')).configProblems) noteProblem(problem);
-  return host;
-}
-
-/** Saves what is running and ends every server first. */
-async function exit(code: number) {
-  if (exiting) return;
-  exiting = true;
-  await opening?.then((host) => host.close()).catch(() => {});
-  process.stdout.write('', () => process.exit(code));
+function runCommand(args: string[], terminal: Terminal) {
+  const program = new Command('tooldeck')
+    .description('Chat with your MCP servers. With no command, it opens the app.')
+    .version(packageJson.version)
+    // Otherwise -V is taken from anywhere, even from the value of a command's option.
+    .enablePositionalOptions()
+    .exitOverride();
+  for (const define of COMMANDS) define(program, terminal);
+  return program.parseAsync(args, { from: 'user' });
 }
 
 function report(error: unknown, json: boolean) {
@@ -56,21 +31,30 @@ function report(error: unknown, json: boolean) {
   return isCommanders || error instanceof UsageError ? EXIT_USAGE : 1;
 }
 
-export async function main(args: string[]) {
-  onEndRequest((code) => intercept(code) || exit(code));
+function reportLostOutput({ code, message }: NodeJS.ErrnoException) {
   // The reader has gone, as `head` does.
-  process.stdout.on('error', () => exit(0));
-  process.stderr.on('error', () => {});
+  if (code === 'EPIPE') return undefined;
+  note(`The output could not be written: ${message}`, 'red');
+  return 1;
+}
 
-  const program = new Command('tooldeck')
-    .description('Chat with your MCP servers. With no command, it opens the app.')
-    .version(packageJson.version)
-    .exitOverride();
-  for (const define of COMMANDS) define(program, terminal);
+export async function main(args: string[]) {
+  const { terminal, intercepts, close } = openTerminal();
+  /** Gives the exit code, where that is not the command's own. */
+  const cutShort = new Promise<number | undefined>((resolve) => {
+    onEndRequest((code) => intercepts(code) || resolve(code));
+    process.stdout.once('error', (error) => resolve(reportLostOutput(error)));
+  });
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
   try {
-    await program.parseAsync(args, { from: 'user' });
-    await exit(Number(process.exitCode ?? 0));
+    await Promise.race([cutShort, runCommand(args, terminal)]);
   } catch (error) {
-    if (!exiting) await exit(report(error, args.includes('--json')));
+    process.exitCode = report(error, args.includes('--json'));
   }
+  await close();
+  // A slow reader is waited for, but not by a command that has been told to end.
+  const code = await Promise.race([cutShort, flushOutput()]);
+  await waitAtMost(flushOutput(), LAST_OUTPUT_MS);
+  process.exit(code ?? process.exitCode);
 }
