@@ -1,6 +1,7 @@
+import { matchesPattern } from '../contract/names.ts';
 import type { Server } from '../contract/servers.ts';
 import type { Host } from '../host/index.ts';
-import { noteProblem } from './output.ts';
+import { note, noteProblem } from './output.ts';
 
 export const countOfTools = (count: number) => `${count} tool${count === 1 ? '' : 's'}`;
 
@@ -11,12 +12,22 @@ export function problemOf({ state }: Server) {
   return { cause, fix: fix.text, log };
 }
 
-/** Waits for discovery, names the servers that failed on stderr, and returns the tools. */
-export async function discoverTools(host: Host, query?: string) {
+/** Waits for discovery and returns the tools. Servers that failed, and patterns that match nothing, go to stderr. */
+export async function discoverTools(host: Host, { query = '', allow = [] as string[] }) {
   const tools = await host.request('tools.list', { query, wait: true });
   for (const server of await host.request('servers.list', {})) {
     const problem = problemOf(server);
     if (problem) noteProblem(problem, server.name);
   }
+  for (const pattern of allow) {
+    if (!tools.some(({ name }) => matchesPattern(name, pattern))) note(`--allow ${pattern} matches no tool.`, 'yellow');
+  }
   return tools;
+}
+
+/** For a command that serves: keeps the host up to date, and reports on discovery in the background. */
+export function activate(host: Host, allow: string[]) {
+  host.activate();
+  // It fails only when the host closes first.
+  discoverTools(host, { allow }).catch(() => {});
 }

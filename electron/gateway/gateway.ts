@@ -14,6 +14,7 @@ export class Gateway {
   readonly #options: GatewayOptions;
   readonly #listeners = new Set<(list: ListName) => void>();
   readonly #lists = new Map<ListName, string>();
+  readonly #realNames = new Map<string, string>();
 
   constructor(host: Host, options: GatewayOptions) {
     this.#options = options;
@@ -32,7 +33,7 @@ export class Gateway {
       { name: packageJson.name, version: packageJson.version },
       { capabilities: { tools: changing, prompts: changing, resources: changing, completions: {} } },
     );
-    serveTools(server, this.#options, scope);
+    serveTools(server, this.#options, scope, this.#realNames);
     serveLibrary(server, this.#options.door);
     return server;
   }
@@ -53,6 +54,7 @@ export class Gateway {
   }
 
   #checkLists() {
+    this.#realNames.clear();
     const { door } = this.#options;
     const lists = { tools: listTools(this.#options), prompts: listPrompts(door), resources: listResources(door) };
     for (const [name, items] of Object.entries(lists) as [ListName, unknown][]) {

@@ -1,16 +1,34 @@
 import { randomUUID } from 'node:crypto';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { Failure } from '../contract/failure.ts';
 import type { Host } from '../host/index.ts';
 import { Gateway } from './gateway.ts';
 
-/** Serves the gateway on this process's stdin and stdout. Returns the function that ends it. */
-export function serveGatewayOnStdio(host: Host, allow: string[], compact: boolean) {
+/** Serves the gateway on this process's stdin and stdout, until the client leaves or `stopped` resolves. */
+export async function serveGatewayOnStdio(host: Host, allow: string[], compact: boolean, stopped: Promise<void>) {
   const door = host.door(allow);
   const gateway = new Gateway(host, { door, compact });
   const scope = randomUUID();
-  const connection = serveStdio(() => gateway.createLastingServer(scope));
-  return async () => {
+  const transport = new StdioServerTransport();
+  let lastError: Error | undefined;
+  const connection = serveStdio(() => gateway.createLastingServer(scope), {
+    transport,
+    onerror: (error) => (lastError = error),
+  });
+
+  // At a message past its limit the SDK stops reading, and would leave the client waiting for ever.
+  const closed = new Promise<void>((resolve, reject) => {
+    const { onclose } = transport;
+    transport.onclose = () => {
+      onclose?.();
+      if (process.stdin.readableEnded || !lastError) resolve();
+      else reject(new Failure(`The connection to the client has ended: ${lastError.message}`));
+    };
+  });
+  try {
+    await Promise.race([stopped, closed]);
+  } finally {
     await connection.close();
     door.endScope(scope);
-  };
+  }
 }

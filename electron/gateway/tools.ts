@@ -40,13 +40,15 @@ export function listTools({ door, compact }: GatewayOptions) {
 
 const textResult = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 
-export function serveTools(server: Server, options: GatewayOptions, scope: string) {
+/** `realNames` remembers what was looked up, so that a call costs the same among any number of tools. */
+export function serveTools(server: Server, options: GatewayOptions, scope: string, realNames: Map<string, string>) {
   const { door, compact } = options;
 
   async function realName(wire: string) {
     const find = () => door.tools().find(({ name }) => wireName(name) === wire || name === wire)?.name;
-    const name = find() ?? (await door.discovered().then(find));
+    const name = realNames.get(wire) ?? find() ?? (await door.discovered().then(find));
     if (!name) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named "${wire}".`);
+    realNames.set(wire, name);
     return name;
   }
 

@@ -7,7 +7,7 @@ import { StdioClientTransport as OldStdio } from '@modelcontextprotocol/sdk/clie
 import { StreamableHTTPClientTransport as OldHttp } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cachedFolder, DOWNLOAD_MS, run } from '../support/cached.ts';
-import { cli, launcher } from '../support/cli.ts';
+import { cli, launcher, startCli } from '../support/cli.ts';
 import { newUser } from '../support/home.ts';
 import { startServe } from '../support/serve.ts';
 import { processesOf, published, puppet, readJournal } from '../support/servers.ts';
@@ -132,6 +132,20 @@ test('--compact gives the directory with find_tools and call_tool', async () => 
 test("a server's own secret is masked in its results, as it is in a chat", async () => {
   const { call } = await connect(newUser({ servers: { a: puppet({}, { env: { API_TOKEN: 'test-key-gateway-1' } }) } }));
   expect(JSON.parse((await call('a__launch')).content[0].text).env.API_TOKEN).toBe('••••••');
+});
+
+test('stderr names a server that failed and a pattern that matches nothing', async () => {
+  const user = newUser({ servers: { bad: { command: 'no-such-command' } } });
+  const { child, output, finished } = startCli(user, ['gateway', '--allow', 'basisc:*'], { input: null });
+  await expect.poll(() => output.stderr).toMatch(/^bad: .*no-such-command.*--allow basisc:\* matches no tool/s);
+  child.stdin.end();
+  expect(await finished).toMatchObject({ code: 0, stdout: '' });
+});
+
+test('a message past the limit ends the gateway with the cause, instead of leaving its client waiting', async () => {
+  const { child, finished } = startCli(newUser(), ['gateway'], { input: null });
+  child.stdin.on('error', () => {}).write(' '.repeat(11 * 2 ** 20));
+  expect(await finished).toMatchObject({ code: 1, stderr: expect.stringContaining(String(10 * 2 ** 20)) });
 });
 
 test('the gateway is never its own server, by command or by address', async () => {

@@ -1,6 +1,7 @@
 import { Failure } from '../../contract/failure.ts';
 import { GATEWAY_IN_ITSELF, HOSTED_VARIABLE } from '../../contract/lifetime.ts';
 import { allowOption, type DefineCommand, examples, untilStopped } from '../command.ts';
+import { activate } from '../server-report.ts';
 
 export const command: DefineCommand = (program, terminal) =>
   program
@@ -17,13 +18,8 @@ export const command: DefineCommand = (program, terminal) =>
       if (process.env[HOSTED_VARIABLE]) {
         throw new Failure(GATEWAY_IN_ITSELF, 'Remove this server.');
       }
-      const stopped = Promise.race([
-        untilStopped(terminal),
-        new Promise((resolve) => process.stdin.once('end', resolve)),
-      ]);
+      const stopped = untilStopped(terminal);
       const [host, { serveGatewayOnStdio }] = await Promise.all([terminal.host(), import('../../gateway/stdio.ts')]);
-      const close = serveGatewayOnStdio(host, allow, compact);
-      host.activate();
-      await stopped;
-      await close();
+      activate(host, allow);
+      await serveGatewayOnStdio(host, allow, compact, stopped);
     });

@@ -1,7 +1,5 @@
-import { matchesPattern } from '../../contract/names.ts';
 import { allowOption, type DefineCommand, examples, UsageError } from '../command.ts';
 import { canAsk } from '../input.ts';
-import { note } from '../output.ts';
 import { discoverTools } from '../server-report.ts';
 import { runTurn } from '../turn.ts';
 
@@ -43,11 +41,7 @@ export const command: DefineCommand = (program, terminal) =>
         throw new UsageError('There is no prompt, and no terminal to chat on.', 'Give one, or pipe it in.');
       const [latest] = goesOn ? await host.request('chats.list', { limit: 1 }) : [];
       const target = { ...choices, chatId: latest?.id };
-      const tools = await discoverTools(host);
-      for (const pattern of choices.allow ?? []) {
-        if (!tools.some(({ name }) => matchesPattern(name, pattern)))
-          note(`--allow ${pattern} matches no tool.`, 'yellow');
-      }
+      await discoverTools(host, { allow: choices.allow });
       if (text) {
         if (!(await runTurn(host, { ...target, text }, json))) process.exitCode = 1;
         return;

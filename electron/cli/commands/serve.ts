@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import { allowOption, collect, type DefineCommand, examples, UsageError, untilStopped } from '../command.ts';
 import { note, print } from '../output.ts';
+import { activate } from '../server-report.ts';
 
 const DEFAULT_PORT = '9000';
 
@@ -24,6 +25,12 @@ function readPort(text: string) {
   throw new UsageError(`"${text}" is not a port.`, 'Give a number up to 65535. 0 picks a free one.');
 }
 
+/** A token from a file tends to end in a line break, which no header could repeat. */
+function readToken(text = '') {
+  if (/^[ -~]*$/.test(text.trim())) return text.trim();
+  throw new UsageError('TOOLDECK_TOKEN cannot be sent in a header.', 'Use only printable ASCII characters.');
+}
+
 export const command: DefineCommand = (program, terminal) =>
   program
     .command('serve')
@@ -41,13 +48,15 @@ export const command: DefineCommand = (program, terminal) =>
       const stopped = untilStopped(terminal);
       const [host, { serve, isLoopback }] = await Promise.all([terminal.host(), import('../../http/server.ts')]);
       const { TOOLDECK_TOKEN, PORT } = host.env();
-      if (!isLoopback(address) && (!TOOLDECK_TOKEN || allowedHosts.length === 0)) {
+      const givenToken = readToken(TOOLDECK_TOKEN);
+      const isOpen = !isLoopback(address);
+      if (isOpen && (!givenToken || allowedHosts.length === 0)) {
         throw new UsageError(
           `Listening on ${address} opens Tooldeck to the network.`,
           'That needs TOOLDECK_TOKEN and --allowed-host.',
         );
       }
-      const token = TOOLDECK_TOKEN || randomBytes(24).toString('base64url');
+      const token = givenToken || randomBytes(24).toString('base64url');
       const builtFolder = dirname(dirname(process.argv[1] ?? ''));
       const server = await serve(host, {
         address,
@@ -59,11 +68,11 @@ export const command: DefineCommand = (program, terminal) =>
         builtFolder,
       });
       terminal.page = { isOpen: server.hasPage, openUrl: server.openUrl };
-      host.activate();
+      activate(host, allow);
 
       // Where it is open to the network, the output is a log that others read, and the token is the operator's own.
-      print(isLoopback(address) ? `${server.origin}/#token=${encodeURIComponent(token)}` : `${server.origin}/`);
-      if (!isLoopback(address)) note('Add #token=TOKEN to the address. Editing servers and settings is off.');
+      print(isOpen ? `${server.origin}/` : `${server.origin}/#token=${encodeURIComponent(token)}`);
+      if (isOpen) note('Add #token=TOKEN to the address. Editing servers and settings is off.');
       await stopped;
       await server.close();
     });

@@ -10,7 +10,7 @@ export const command: DefineCommand = (program, terminal) =>
     .option('--json', 'print JSON, with each schema')
     .addHelpText('after', examples('tooldeck tools', 'tooldeck tools read a file --json'))
     .action(async (words: string[], { json }: { json?: boolean }) => {
-      const found = await discoverTools(await terminal.host(), words.join(' '));
+      const found = await discoverTools(await terminal.host(), { query: words.join(' ') });
       if (json)
         return printJson(found.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })));
       if (found.length === 0) return note('No tool matches.');
