@@ -1,3 +1,4 @@
+import { isObject } from '../contract/json.ts';
 import type { RequestName } from '../contract/requests.ts';
 
 /** What a page may ask of a Tooldeck that is open to the network. A request that is not named here is refused. */
@@ -31,6 +32,7 @@ export const USES_ONLY: RequestName[] = [
   'drafts.save',
   'drafts.upload',
   'grants.list',
+  'grants.revoke',
   'inspector.facts',
   'inspector.traffic',
   'library.complete',
@@ -60,3 +62,9 @@ export const USES_ONLY: RequestName[] = [
   'workspace.get',
   'workspace.trash',
 ];
+
+export function isOnlyUse(name: string, input: unknown) {
+  // Such a grant is a line of `servers.json`, and no page gave it.
+  if (name === 'grants.revoke' && isObject(input) && input.scope === 'entry') return false;
+  return USES_ONLY.includes(name as RequestName);
+}

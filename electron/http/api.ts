@@ -33,7 +33,7 @@ export function createApi(door: Door, streams: Streams) {
 
   function startSession(alias?: string) {
     const id = randomUUID();
-    sessions.add(id, () => new ApiSession(id, door, alias));
+    sessions.add(id, new ApiSession(id, door, alias));
     if (alias !== undefined) sessionOfAlias.set(alias, id);
     return id;
   }
@@ -60,18 +60,18 @@ export function createApi(door: Door, streams: Streams) {
     .post('/adk-webhook', async (context) => {
       const { session_id, tool_name, parameters, request_id } = await readBody(context.env.incoming, webhookBody);
       const alias = String(session_id);
-      // The id of one of our own sessions means that session.
-      const id = sessions.has(alias) ? alias : (sessionOfAlias.get(alias) ?? startSession(alias));
-      const ids = { mcp_session_id: id, request_id };
+      let id: string | undefined;
+      const answer = (outcome: object, status = 200) =>
+        Response.json({ ...outcome, mcp_session_id: id, request_id }, { status });
       try {
+        // The id of one of our own sessions means that session.
+        id = sessions.has(alias) ? alias : (sessionOfAlias.get(alias) ?? startSession(alias));
         const { name, args } = resolveToolName(tool_name, parameters ?? {});
-        const outcome = await sessions.use(id, (session) =>
-          session.call(name, args, context.req.raw.signal, request_id),
-        );
-        return Response.json({ ...outcome, ...ids });
+        const { signal } = context.req.raw;
+        return answer(await sessions.use(id, (session) => session.call(name, args, signal, request_id)));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        return context.json({ success: false, error: errorText(error), ...ids }, error.status);
+        return answer({ success: false, error: errorText(error) }, error.status);
       }
     })
     .get('/sse/:id', (context) =>

@@ -19,7 +19,8 @@ const NO_TOKEN: Reply = {
 
 /** The token leaves the address, so that it stays out of bookmarks and screenshots. */
 function takeToken() {
-  const given = new URLSearchParams(location.hash.slice(1)).get('token');
+  // A token that the user adds to the address is not encoded, and its "+" is no space.
+  const given = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('token');
   if (given) {
     sessionStorage.setItem('token', given);
     history.replaceState(null, '', location.pathname);

@@ -17,7 +17,7 @@ function exampleOf(schema: unknown, name = '', depth = 0): unknown {
   switch (first(schema.type) ?? schema.type) {
     case 'object': {
       const properties = isObject(schema.properties) ? schema.properties : {};
-      const required = Array.isArray(schema.required) ? schema.required.map(String) : [];
+      const required = Array.isArray(schema.required) ? [...new Set(schema.required.map(String))] : [];
       return Object.fromEntries(required.map((key) => [key, exampleOf(properties[key], key, depth + 1)]));
     }
     case 'array':

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { finished } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import {
   createMcpHandler,
@@ -33,7 +34,9 @@ export function createMcpEndpoint(host: Host, door: Door, compact: boolean) {
       sessionIdGenerator: () => id,
       onsessionclosed: () => sessions.end(id),
     });
-    sessions.add(id, () => ({ id, transport }));
+    // Most clients leave without ending their session, and some start one for each call.
+    sessions.makeRoom();
+    sessions.add(id, { id, transport });
     await gateway.createLastingServer(id).connect(transport);
     const response = await transport.handleRequest(request, { parsedBody });
     // A refused client never learns the id, so its retries would fill the table.
@@ -46,7 +49,10 @@ export function createMcpEndpoint(host: Host, door: Door, compact: boolean) {
     if (isInitializeRequest(parsedBody)) return startSession(req.raw, parsedBody);
     const id = req.header('mcp-session-id');
     if (id === undefined) return sessionless.fetch(req.raw, { parsedBody });
-    return sessions.use(id, ({ transport }) => transport.handleRequest(req.raw, { parsedBody }));
+    // A response is a stream. While it is open, a call is running or the client is listening for changes.
+    const { session, release } = sessions.hold(id);
+    finished(env.outgoing, release);
+    return session.transport.handleRequest(req.raw, { parsedBody });
   });
 
   async function close() {

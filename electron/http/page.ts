@@ -22,4 +22,11 @@ export const createPage = (builtFolder: string) =>
       context.header('content-security-policy', "sandbox allow-scripts allow-forms; frame-ancestors 'self'");
       return next();
     })
-    .get('/assets/*', serveStatic({ root: join(builtFolder, 'renderer') }));
+    .get(
+      '/assets/*',
+      serveStatic({
+        root: join(builtFolder, 'renderer'),
+        // Their names hold a hash of their content.
+        onFound: (_path, context) => context.header('cache-control', 'max-age=31536000, immutable'),
+      }),
+    );

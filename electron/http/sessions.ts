@@ -14,26 +14,44 @@ export class Sessions<Session> {
     return this.#open.has(id);
   }
 
-  add(id: string, create: () => Session) {
+  add(id: string, session: Session) {
     if (this.#open.size >= MAX_SESSIONS) {
       throw new Refusal(429, `${MAX_SESSIONS} sessions are open already.`, 'End some with DELETE, or use one again.');
     }
     const expire = () => (entry.uses > 0 ? entry.idle.refresh() : this.end(id));
-    const entry = { session: create(), idle: setTimeout(expire, SESSION_IDLE_MS), uses: 0 };
+    const entry = { session, idle: setTimeout(expire, SESSION_IDLE_MS), uses: 0 };
     this.#open.set(id, entry);
   }
 
-  /** A session is not idle while `work` runs. */
-  async use<Result>(id: string, work: (session: Session) => Result | Promise<Result>) {
+  /** If the table is full, ends the session that has been idle longest. */
+  makeRoom() {
+    if (this.#open.size < MAX_SESSIONS) return;
+    const [id] = this.#open.entries().find(([, { uses }]) => uses === 0) ?? [];
+    if (id) this.end(id);
+  }
+
+  /** A session is not idle until it is released. */
+  hold(id: string) {
     const entry = this.#open.get(id);
     if (!entry)
       throw new Refusal(404, 'There is no such session.', 'A session ends after 30 idle minutes. Start a new one.');
     entry.uses++;
-    try {
-      return await work(entry.session);
-    } finally {
+    const release = () => {
       entry.uses--;
-      if (this.#open.has(id)) entry.idle.refresh();
+      // Putting it in again keeps the table in the order of last use.
+      if (!this.#open.delete(id)) return;
+      this.#open.set(id, entry);
+      entry.idle.refresh();
+    };
+    return { session: entry.session, release };
+  }
+
+  async use<Result>(id: string, work: (session: Session) => Result | Promise<Result>) {
+    const { session, release } = this.hold(id);
+    try {
+      return await work(session);
+    } finally {
+      release();
     }
   }
 

@@ -22,9 +22,13 @@ export class Streams {
     if (this.#count >= MAX_STREAMS)
       throw new Refusal(429, `${MAX_STREAMS} event streams are open already.`, 'Close some.');
     this.#count++;
+    // Even a quick reader is behind for a moment after one large event.
+    let largestUnread = 0;
     const write = (frames: string) => {
-      if (response.writableLength > MAX_UNREAD_BYTES) response.destroy();
+      if (response.writableLength === 0) largestUnread = 0;
+      if (response.writableLength - largestUnread > MAX_UNREAD_BYTES) response.destroy();
       else if (!response.writableEnded) response.write(frames);
+      largestUnread = Math.max(largestUnread, frames.length);
     };
     const keepAlive = setInterval(() => write(':\n\n'), KEEP_ALIVE_MS);
     response.once('close', () => {

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
 import { expect, test } from 'vitest';
 import { requests } from '../../electron/contract/requests.ts';
 import { USES_ONLY } from '../../electron/http/access.ts';
@@ -5,13 +7,13 @@ import { cli } from '../support/cli.ts';
 import { newUser } from '../support/home.ts';
 import { fakeModels } from '../support/host.ts';
 import { startServe } from '../support/serve.ts';
+import { puppet } from '../support/servers.ts';
 
 /** These change servers, settings, secrets or files, read the machine's files, act on its screen, or serve an editor. */
 const REFUSED = [
   'app.openUrl',
   'editor.parseJson',
   'editor.splitCommand',
-  'grants.revoke',
   'intake.compare',
   'intake.detect',
   'intake.install',
@@ -41,6 +43,59 @@ const REFUSED = [
   'workspace.restore',
 ];
 
+const statusOf = async (url, headers) => (await once(get(url, { headers }), 'response'))[0].resume().statusCode;
+
+/** It listens on every address, and the tests reach it on loopback. */
+const OPEN = ['--host', '0.0.0.0', '--allowed-host', 'tools.example'];
+
+test('only the health check and the page need no token, and foreign sites and hosts get 403', async () => {
+  const { origin, headers, url, token } = await startServe(newUser());
+  expect(url).toBe(`${origin}/#token=${token}`);
+  for (const path of ['/healthz', '/']) expect(await statusOf(origin + path)).toBe(200);
+  for (const path of ['/api/help', '/mcp', '/rpc/events', '/anything', '/assets/..%2f..%2fmain/cli.cjs']) {
+    expect(await statusOf(origin + path)).toBe(401);
+    expect(await statusOf(origin + path, { authorization: 'Bearer wrong' })).toBe(401);
+  }
+  expect(await statusOf(`${origin}/api/help`, { ...headers, origin })).toBe(200);
+  for (const foreign of [
+    { origin: 'http://other.example' },
+    { origin: 'http://127.0.0.1:1' },
+    { origin: 'null' },
+    { host: 'other.example' },
+  ]) {
+    expect(await statusOf(`${origin}/api/help`, { ...headers, ...foreign })).toBe(403);
+  }
+});
+
+test('an address that is open to the network needs a token and a host name', async () => {
+  const user = newUser();
+  expect((await cli(user, 'serve', ...OPEN)).code).toBe(2);
+  user.env.TOOLDECK_TOKEN = 'test-token-serve';
+  expect((await cli(user, 'serve', '--host', '0.0.0.0')).code).toBe(2);
+
+  const server = await startServe(user, ...OPEN);
+  expect(server.output.stdout).not.toContain('test-token-serve');
+  expect(await statusOf(`${server.origin}/api/help`, { ...server.headers, host: 'tools.example' })).toBe(200);
+});
+
+test('a port that is taken is named', async () => {
+  const user = newUser();
+  const { port } = await startServe(user);
+  expect(await cli(user, 'serve', '--port', port)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('in use'),
+  });
+});
+
+test('a token may end in a line break, and one that no header can hold is a usage error', async () => {
+  const { origin } = await startServe(newUser({ env: { TOOLDECK_TOKEN: 'test-token-serve\n' } }));
+  expect(await statusOf(`${origin}/api/help`, { authorization: 'Bearer test-token-serve' })).toBe(200);
+  expect(await cli(newUser({ env: { TOOLDECK_TOKEN: '合言葉' } }), 'serve', '--port', '0')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('TOOLDECK_TOKEN'),
+  });
+});
+
 test('every request is either allowed or refused on the network, by decision', () => {
   expect([...USES_ONLY, ...REFUSED].sort()).toEqual(Object.keys(requests).sort());
 });
@@ -48,7 +103,7 @@ test('every request is either allowed or refused on the network, by decision', (
 test('open to the network, it refuses every edit, and a page can attach, draft, send and queue', async () => {
   const fake = await fakeModels();
   const user = newUser({ env: { ...fake.env('gemini'), TOOLDECK_TOKEN: 'test-token-serve' } });
-  const server = await startServe(user, '--host', '0.0.0.0', '--allowed-host', 'tools.example');
+  const server = await startServe(user, ...OPEN);
   for (const name of REFUSED)
     expect((await server.post(`/rpc/${name}`, {})).cause, name).toContain('open to the network');
 
@@ -64,6 +119,26 @@ test('open to the network, it refuses every edit, and a page can attach, draft, 
   await request('queue.add', { chatId, draft: { text: 'Second' } });
   const said = async () => (await request('chats.open', { chatId })).messages.map(({ parts }) => parts.at(-1)?.text);
   await expect.poll(said).toEqual(['First', 'One.', 'Second', 'Two.']);
+});
+
+test('open to the network, a page can take back what it has allowed, but not edit autoApprove', async () => {
+  const fake = await fakeModels();
+  const servers = { a: puppet({}, { autoApprove: ['echo'] }) };
+  const user = newUser({ servers, env: { ...fake.env('gemini'), TOOLDECK_TOKEN: 'test-token-serve' } });
+  const server = await startServe(user, ...OPEN);
+  const value = async (name, input = undefined) => (await server.post(`/rpc/${name}`, input)).value;
+  fake.reply({ calls: [{ name: 'a:whoami' }] }, 'Done.');
+  await value('tools.list', { wait: true });
+  await value('chats.send', { text: 'Go' });
+  await expect.poll(async () => (await value('app.snapshot')).questions).toHaveLength(1);
+  const [{ id }] = (await value('app.snapshot')).questions;
+  await value('questions.answer', { id, answer: { kind: 'approval', choice: 'always' } });
+  await expect.poll(() => value('grants.list')).toMatchObject([{ scope: 'always' }, { scope: 'entry' }]);
+
+  const [always, entry] = await value('grants.list');
+  expect((await server.post('/rpc/grants.revoke', always)).ok).toBe(true);
+  expect((await server.post('/rpc/grants.revoke', entry)).cause).toContain('open to the network');
+  expect(await value('grants.list')).toEqual([entry]);
 });
 
 test('an --allowed-host that is not a host name is a usage error', async () => {

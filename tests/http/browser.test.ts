@@ -33,7 +33,8 @@ test.skipIf(!executablePath)(
   'in Chromium, a reload or a dropped connection during an answer loses and repeats nothing',
   async () => {
     const fake = await fakeModels();
-    const server = await startServe(newUser({ servers: { a: puppet() }, env: fake.env('gemini') }));
+    const env = { ...fake.env('gemini'), TOOLDECK_TOKEN: 'test+token/in+base64=' };
+    const server = await startServe(newUser({ servers: { a: puppet() }, env }));
     const relay = await startRelay(Number(server.port));
     const browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
     onTestFinished(() => browser.close());

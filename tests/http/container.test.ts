@@ -40,9 +40,8 @@ test.skipIf(!which.sync('micromamba', { nothrow: true })).each([
 
     expect((await fetch(server.origin + container.livenessProbe.httpGet.path)).status).toBe(200);
     expect(await (await fetch(server.origin)).text()).toContain('Tooldeck');
-    const call = (tool_name, parameters) => server.post('/api/adk-webhook', { session_id: 's', tool_name, parameters });
-    expect((await call('a:echo', { message: 'hi' })).data.text).toBe('hi');
-    expect((await call('basics:time', { city: 'Oslo' })).success).toBe(true);
+    expect((await server.webhook('a:echo', { message: 'hi' })).data.text).toBe('hi');
+    expect((await server.webhook('basics:time', { city: 'Oslo' })).success).toBe(true);
 
     child.kill('SIGTERM');
     expect(await once(child, 'exit')).toEqual([0, null]);

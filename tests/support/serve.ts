@@ -27,7 +27,10 @@ export function apiClient(origin, token) {
       .catch(() => {});
     return events;
   }
-  return { origin, token, headers, send, listen, post: (path, body) => send('POST', path, body) };
+  const post = (path, body) => send('POST', path, body);
+  const webhook = (tool_name, parameters = {}, session_id = 'one') =>
+    post('/api/adk-webhook', { session_id, tool_name, parameters, request_id: 'r1' });
+  return { origin, token, headers, send, listen, post, webhook };
 }
 
 export async function startServe(user, ...args) {
