@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureElectron } from './electron.js';
 import { buildRecord, npmInstall, root, run, say } from './shell.js';
@@ -62,5 +62,6 @@ function isBuildCurrent() {
   const sources = SOURCE_FOLDERS.flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path)),
   );
-  return [...sources, 'package-lock.json'].every((path) => statSync(join(root, path)).mtimeMs < built.mtimeMs);
+  // Not followed, since an editor's lock is a link to nothing.
+  return [...sources, 'package-lock.json'].every((path) => lstatSync(join(root, path)).mtimeMs < built.mtimeMs);
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { distributionOf } from '../electron.js';
 import { hasProgram, root, say } from '../shell.js';
 import { packApp } from './app.js';
 import { iconSvg } from './icon.js';
@@ -8,8 +9,11 @@ import { thirdPartyNotices } from './notices.js';
 
 const BUNDLE_TYPE = ['mcpb', 'dxt'].map((ext) => ({ ext, name: 'MCP bundle', role: 'Viewer' }));
 
-/** @param {string} output @param {string} notices @returns {import('electron-builder').Configuration} */
-const configuration = (output, notices) => ({
+/**
+ * @param {string} electron @param {string} output @param {string} notices
+ * @returns {import('electron-builder').Configuration}
+ */
+const configuration = (electron, output, notices) => ({
   appId: 'app.tooldeck',
   artifactName: '${name}-${version}-${os}-${arch}.${ext}',
   directories: { output, buildResources: 'build/package' },
@@ -39,7 +43,12 @@ const configuration = (output, notices) => ({
     target: 'dmg',
     category: 'public.app-category.developer-tools',
     fileAssociations: BUNDLE_TYPE,
-    extraResources: { from: 'build/package/tooldeck.sh', to: 'tooldeck' },
+    extraResources: [
+      { from: 'build/package/tooldeck.sh', to: 'tooldeck' },
+      // These lie beside Electron.app, which is all that electron-builder copies from an unpacked distribution.
+      { from: join(distributionOf(electron), 'LICENSE'), to: 'LICENSE.electron.txt' },
+      { from: join(distributionOf(electron), 'LICENSES.chromium.html'), to: 'LICENSES.chromium.html' },
+    ],
   },
   win: {
     target: 'nsis',
@@ -56,7 +65,7 @@ export async function buildPackages(electron, output) {
   mkdirSync(output, { recursive: true });
   const notices = join(output, 'THIRD-PARTY-NOTICES.txt');
   writeFileSync(notices, thirdPartyNotices());
-  const app = await packApp(electron, root, configuration(output, notices));
+  const app = await packApp(electron, root, configuration(electron, output, notices));
   rmSync(notices);
   if (process.platform !== 'linux') return;
 
