@@ -12,7 +12,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { putFiles, startBuiltins, TINY_PNG } from './support.ts';
+import { putFiles } from './put-files.ts';
+import { startBuiltins, TINY_PNG } from './support.ts';
 
 test('the default workspace is made on first use, and files can be written, edited, listed and searched', async () => {
   const { host, workspace, data, text } = startBuiltins();

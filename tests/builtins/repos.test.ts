@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { fakeForge } from '../fakes/forge.ts';
 import { sendJson } from '../fakes/loopback.ts';
 import { processesOf } from '../support/servers.ts';
-import { putFiles, startBuiltins, TINY_PNG } from './support.ts';
+import { putFiles } from './put-files.ts';
+import { startBuiltins, TINY_PNG } from './support.ts';
 
 async function startForge(kind, { token = true } = {}) {
   const forge = await fakeForge(kind);

@@ -1,15 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { newUser } from '../support/home.ts';
 import { startHost } from '../support/host.ts';
-
-export function putFiles(folder, files) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-}
+import { putFiles } from './put-files.ts';
 
 /** A real host with the default workspace. `data` expects a call to succeed, and `refusal` expects it to fail. */
 export function startBuiltins({ files = {}, options = {}, ...profile } = {}) {

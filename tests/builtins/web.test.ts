@@ -86,7 +86,7 @@ test('the connection goes to the address that was checked, and the certificate m
   const options = '-x509 -newkey rsa:2048 -nodes -subj /CN=a.test -addext subjectAltName=DNS:a.test'.split(' ');
   execFileSync('openssl', ['req', ...options, '-keyout', `${file}.key`, '-out', file], { stdio: 'pipe' });
   const cert = readFileSync(file, 'utf8');
-  const site = await startLoopback(serve({}, 'pinned'), { cert, key: readFileSync(`${file}.key`) });
+  const site = await startLoopback(serve({}, 'pinned'), { certificate: { cert, key: readFileSync(`${file}.key`) } });
   const resolve = vi.fn(async () => [{ address: '127.0.0.1', family: 4 }]);
   const get = (name) =>
     exchange({ url: `https://${name}:${site.port}/` }, [site.host], new AbortController().signal, { ...wire, resolve });

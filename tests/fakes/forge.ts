@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { putFiles } from '../builtins/support.ts';
+import { putFiles } from '../builtins/put-files.ts';
 import { tempFolder } from '../support/home.ts';
 import { sendJson, startLoopback } from './loopback.ts';
 
@@ -12,12 +12,12 @@ const ROUTES = {
 };
 
 /** A repository whose name holds `private` needs the token. `instead` may answer a request first, and then returns true. */
-export async function fakeForge(kind) {
-  const root = tempFolder();
+export async function fakeForge(kind, { root = tempFolder(), ...loopback } = {}) {
   const token = `test-token-${kind}`;
   const env = { PATH: process.env.PATH, HOME: root };
   const folderOf = (name) => join(root, `${name}.git`);
-  const git = (name, ...args) => execFileSync('git', args, { cwd: folderOf(name), env, stdio: 'pipe' });
+  const run = (args, options) => execFileSync('git', args, { env, stdio: 'pipe', maxBuffer: 2 ** 30, ...options });
+  const git = (name, ...args) => run(args, { cwd: folderOf(name) });
 
   function nodes(name, tree, recursive) {
     const rows = git(name, 'ls-tree', '-z', '-l', ...(recursive ? ['-r', '-t'] : []), tree).toString();
@@ -87,7 +87,7 @@ export async function fakeForge(kind) {
       HTTP_CONTENT_ENCODING: headers['content-encoding'],
       GIT_PROTOCOL: headers['git-protocol'],
     };
-    const output = execFileSync('git', ['http-backend'], { env: { ...env, ...cgi }, input: body, stdio: 'pipe' });
+    const output = run(['http-backend'], { env: { ...env, ...cgi }, input: body });
     const split = output.indexOf('\r\n\r\n');
     const lines = output.toString('latin1', 0, split).split('\r\n');
     const { Status = '200', ...fields } = Object.fromEntries(lines.map((line) => line.split(': ')));
@@ -97,7 +97,7 @@ export async function fakeForge(kind) {
   const fake = await startLoopback((request, response) => {
     if (fake.instead?.(request, response)) return;
     (request.url.pathname.startsWith('/api/') ? rest : smartHttp)(request, response);
-  });
+  }, loopback);
   return Object.assign(fake, {
     token,
     env: { [`TOOLDECK_${kind.toUpperCase()}_URL`]: fake.url },
@@ -106,6 +106,8 @@ export async function fakeForge(kind) {
     commit(name, files, tag = undefined) {
       putFiles(folderOf(name), files);
       git(name, 'init', '--initial-branch=main');
+      // A collection in the background would outlive the test.
+      git(name, 'config', 'gc.auto', '0');
       git(name, 'add', '.');
       git(name, '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--message=Change');
       if (tag) git(name, 'tag', tag);

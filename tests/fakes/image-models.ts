@@ -39,11 +39,10 @@ function openAi({ model, prompt, size, ...rest }) {
 }
 
 /** Gemini's, Vertex AI's and OpenAI's image generation. `instead` replaces its answers. */
-export async function fakeImageModels() {
+export async function fakeImageModels(loopback = {}) {
   const fake = await startLoopback((request, response) => {
     const { url, headers } = request;
     const body = JSON.parse(request.body);
-    request.json = body;
     if (fake.instead) return fake.instead(response);
     const model = /^\/(?:v1beta|v1beta1\/.*publishers\/google)\/models\/(.+):generateContent$/.exec(url.pathname)?.[1];
     const dialect = model ? gemini : responses;
@@ -55,7 +54,7 @@ export async function fakeImageModels() {
     } catch (error) {
       return sendJson(response, error.status, dialect.envelope(error));
     }
-  });
+  }, loopback);
   const env = {
     gemini: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: fake.url },
     vertex: { GOOGLE_VERTEX_API_KEY: KEY, GOOGLE_VERTEX_BASE_URL: fake.url, GOOGLE_CLOUD_PROJECT: 'demo' },

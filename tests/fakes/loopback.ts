@@ -9,8 +9,11 @@ export function sendJson(response, status, body, headers = {}) {
   response.end(JSON.stringify(body));
 }
 
-/** An HTTP server that ends with the test. `answer` gets `{method, url, headers, body}`, which `requests` keeps too. */
-export async function startLoopback(answer, certificate = undefined) {
+/**
+ * An HTTP server that ends with the test, or when `atEnd` says. `answer` gets `{method, url, headers, body}`, which
+ * `requests` keeps too.
+ */
+export async function startLoopback(answer, { certificate = undefined, atEnd = onTestFinished } = {}) {
   const requests = [];
   const server = (certificate ? https : http).createServer(certificate ?? {}, async (message, response) => {
     const { method, headers } = message;
@@ -20,7 +23,7 @@ export async function startLoopback(answer, certificate = undefined) {
     await answer(request, response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  atEnd(() => {
     server.closeAllConnections();
     server.close();
   });

@@ -6,7 +6,7 @@ import { hostEvent } from '../../electron/contract/events.ts';
 import { repository } from '../support/shared.ts';
 
 // V8 would drop unused bytecode now and then, and that step down could hide a leak.
-const PROBE = ['--expose-gc', '--no-flush-bytecode', '--require', join(import.meta.dirname, 'memory-probe.cjs')];
+const MEMORY_PROBE = ['--expose-gc', '--no-flush-bytecode', '--require', join(import.meta.dirname, 'memory-probe.cjs')];
 
 /** What a process says if it starts while the soak has the config broken. */
 export const BROKEN_FILE = /^servers.json is not valid JSON.*\n.*\n/;
@@ -35,10 +35,10 @@ export function startCommand({ user, record }, args, { input = '', nodeArgs = []
 /** The host was killed before it answered. */
 export class HostGone extends Error {}
 
-/** A real `tooldeck serve`, driven as the page in a browser drives it. */
-export async function startServing(world, onEvent) {
+/** A real `tooldeck serve`, driven as the page in a browser drives it. `nodeArgs` preload what answers `probe`. */
+export async function startServing(world, onEvent, nodeArgs = MEMORY_PROBE) {
   const { record } = world;
-  const { child, output, finished } = startCommand(world, ['serve', '--port', '0'], { nodeArgs: PROBE });
+  const { child, output, finished } = startCommand(world, ['serve', '--port', '0'], { nodeArgs });
   await Promise.race([once(child.stdout, 'data'), finished]);
   if (!output.stdout) throw new Error(`The host did not start: ${output.stderr}`);
   const { origin, hash } = new URL(output.stdout.trim());
@@ -82,7 +82,7 @@ export async function startServing(world, onEvent) {
       return endingOf(chatId).promise.finally(() => endings.delete(chatId));
     },
 
-    async memory() {
+    async probe() {
       child.send('measure');
       return (await once(child, 'message'))[0];
     },

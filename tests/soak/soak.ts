@@ -85,7 +85,7 @@ export async function runSoak({ folder, seed, turns, kills, quietTurns = 0 }) {
     const serving = await host.current;
     while (quietTurns > 0 && samples.length < MEMORY_SAMPLES) {
       await play(Math.ceil(quietTurns / MEMORY_SAMPLES));
-      samples.push({ turn: number, ...(await serving.memory()) });
+      samples.push({ turn: number, ...(await serving.probe()) });
     }
     await checkChats(world, serving);
     await checkTracesAndLogs(world, serving);
