@@ -3,6 +3,6 @@ import { binaryAnswer, MAX_PICTURE_BYTES } from './content.ts';
 
 test('a picture that is too large says so', async () => {
   const head = Buffer.from('GIF89a');
-  const answer = await binaryAnswer('a.gif', { head, bytes: MAX_PICTURE_BYTES + 1, readAll: () => head }, {});
+  const answer = await binaryAnswer('a.gif', head, {}, MAX_PICTURE_BYTES + 1);
   expect(answer).toMatchObject({ text: expect.stringContaining('too large'), picture: undefined });
 });

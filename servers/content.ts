@@ -17,20 +17,18 @@ export function textEncoding(bytes: Uint8Array) {
   return getBOMEncoding(head) ?? (head.includes(0) ? undefined : 'utf-8');
 }
 
-/** Shows a picture, and describes anything else. `readAll` is called only for a picture of a size that models take. */
-export async function binaryAnswer(
-  name: string,
-  { head, bytes, readAll }: { head: Uint8Array; bytes: number; readAll(): Uint8Array | Promise<Uint8Array> },
-  data: JsonObject,
-) {
+/** Shows a picture, and describes anything else. Of more `bytes` than a picture may have, `start` needs only the head. */
+export async function binaryAnswer(name: string, start: Uint8Array, data: JsonObject, bytes = start.length) {
   const { fileTypeFromBuffer } = await import('file-type');
-  const mimeType = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime ?? 'application/octet-stream';
+  const mimeType =
+    (await fileTypeFromBuffer(start.subarray(0, HEAD_BYTES)).catch(() => undefined))?.mime ??
+    'application/octet-stream';
   const isPicture = PICTURE_TYPES.includes(mimeType);
   const shown = isPicture && bytes <= MAX_PICTURE_BYTES;
   const why = isPicture ? 'too large' : 'not text';
   return new Answer(
     `${name}: ${mimeType}, ${bytes} bytes${shown ? '.' : `, not shown because it is ${why}.`}`,
     { ...data, binary: true, mimeType, bytes },
-    shown ? { mimeType, bytes: await readAll() } : undefined,
+    shown ? { mimeType, bytes: start } : undefined,
   );
 }

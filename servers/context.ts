@@ -1,5 +1,6 @@
 import type { Progress } from '../electron/contract/messages.ts';
 import type { ImageRequest } from '../electron/contract/workspace.ts';
+import type { Background } from './background.ts';
 import type { Workspace } from './files/workspace.ts';
 
 /** JSON texts by key, kept for each chat or API session. */
@@ -47,4 +48,6 @@ export interface ToolContext extends Services {
   signal: AbortSignal;
   /** Shows in the call's card, and starts the server's time limit afresh. */
   progress(update: Progress): void;
+  /** The server's own thread, for the jobs that `worker.ts` lists. */
+  background: Background;
 }

@@ -4,28 +4,10 @@ import type * as z from 'zod';
 import { Failure, rootCause } from '../electron/contract/failure.ts';
 import { parseJson } from '../electron/contract/json.ts';
 import type { ToolContext } from './context.ts';
+import { withinTime } from './time-limit.ts';
 
 const SERVICE_TIMEOUT_MS = 20_000;
 const MAX_SERVICE_BYTES = 10 * 1024 * 1024;
-
-/** Runs `work` with a signal that also aborts when the time is up, and then fails with `late`. */
-export async function withinTime<Result>(
-  limitMs: number,
-  late: Failure,
-  caller: AbortSignal,
-  work: (signal: AbortSignal) => Promise<Result>,
-) {
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(late), limitMs);
-  const signal = AbortSignal.any([caller, timeout.signal]);
-  try {
-    return await work(signal);
-  } catch (error) {
-    throw signal.aborted ? signal.reason : error;
-  } finally {
-    clearTimeout(timer);
-  }
-}
 
 /** Ends the stream at the limit or the signal, so that the sender is cut off too. */
 export async function readUpTo(stream: Readable, maxBytes: number, signal: AbortSignal) {
@@ -42,7 +24,7 @@ export async function readUpTo(stream: Readable, maxBytes: number, signal: Abort
 /** One GET to a fixed service, within limits of time and size. Any status is an answer. */
 export function askService(label: string, url: URL, init: RequestInit, { fetch, signal }: ToolContext) {
   const late = new Failure(`${label} did not answer within ${SERVICE_TIMEOUT_MS / 1000} s.`, 'Try again later.');
-  return withinTime(SERVICE_TIMEOUT_MS, late, signal, async (limited) => {
+  return withinTime({ ms: SERVICE_TIMEOUT_MS, late }, signal, async (limited) => {
     try {
       const { ok, status, headers, body } = await fetch(url.href, { ...init, signal: limited });
       // Node's fetch can stop following its signal in mid-stream. Destroying this stream cancels the body's reader.

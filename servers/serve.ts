@@ -1,17 +1,20 @@
 import { type CallToolResult, Server, type ServerContext, type Tool } from '@modelcontextprotocol/server';
 import { errorText, Failure } from '../electron/contract/failure.ts';
-import { describeIssues } from '../electron/contract/json.ts';
+import { parseArguments } from '../electron/contract/tool-input.ts';
 import packageJson from '../package.json' with { type: 'json' };
+import { Background } from './background.ts';
 import type { Services, ToolContext } from './context.ts';
 import { Answer, type BuiltinTool, type ToolAnswer } from './tool.ts';
 
 /** For calls that belong to no chat or API session, such as those of `tooldeck call`. */
 const SHARED_SCOPE = 'shared';
 
-function contextOf({ mcpReq: { _meta, signal, notify } }: ServerContext, services: Services): ToolContext {
+type Lent = Services & Pick<ToolContext, 'background'>;
+
+function contextOf({ mcpReq: { _meta, signal, notify } }: ServerContext, lent: Lent): ToolContext {
   const { 'tooldeck/scope': scope, progressToken } = _meta ?? {};
   return {
-    ...services,
+    ...lent,
     scope: typeof scope === 'string' ? scope : SHARED_SCOPE,
     signal,
     progress(update) {
@@ -34,14 +37,14 @@ function resultOf(answer: ToolAnswer): CallToolResult {
 /** A real MCP server with these built-in tools. */
 export function createServer(name: string, listed: Tool[], tools: Map<string, BuiltinTool>, services: Services) {
   const server = new Server({ name, version: packageJson.version }, { capabilities: { tools: {} } });
+  const lent = { ...services, background: new Background() };
+  server.onclose = () => lent.background.close();
   server.setRequestHandler('tools/list', () => ({ tools: listed }));
   server.setRequestHandler('tools/call', async ({ params }, request): Promise<CallToolResult> => {
     try {
       const tool = tools.get(params.name);
       if (!tool) throw new Failure(`There is no tool named "${params.name}".`);
-      const input = tool.input.safeParse(params.arguments ?? {});
-      if (!input.success) throw new Failure(`Invalid arguments: ${describeIssues(input.error.issues)}.`);
-      return resultOf(await tool.run(input.data, contextOf(request, services)));
+      return resultOf(await tool.run(parseArguments(tool.input, params.arguments ?? {}), contextOf(request, lent)));
     } catch (error) {
       return { content: [{ type: 'text', text: services.mask(errorText(error)) }], isError: true };
     }

@@ -21,10 +21,15 @@ const TRIGONOMETRY = ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh
 
 interface Callable {
   takes: [least: number, most: number];
-  apply(...values: number[]): number;
+  apply(...values: Value[]): Value;
 }
 
-const unary = (name: string, apply: (x: number) => number): [string, Callable] => [name, { takes: [1, 1], apply }];
+const inDoubles = (takes: Callable['takes'], apply: (...values: number[]) => number): Callable => ({
+  takes,
+  apply: (...values) => apply(...values.map(Number)),
+});
+
+const unary = (name: string, apply: (x: number) => number): [string, Callable] => [name, inDoubles([1, 1], apply)];
 
 const withoutNoise = (value: number) => Number(value.toPrecision(SIGNIFICANT_DIGITS));
 
@@ -33,12 +38,12 @@ const FUNCTIONS = new Map<string, Callable>([
   // 4.35 * 100 is just under 435 as a double. In a large number, the last digits are a real fraction.
   ...TO_WHOLE.map((name) => unary(name, (x) => Math[name](Math.abs(x) < 1e12 ? withoutNoise(x) : x))),
   unary('ln', Math.log),
-  ['log', { takes: [1, 2], apply: (x, base = Math.E) => Math.log(x) / Math.log(base) }],
-  ['pow', { takes: [2, 2], apply: Math.pow }],
-  ['atan2', { takes: [2, 2], apply: Math.atan2 }],
-  ['round', { takes: [1, 2], apply: round }],
-  ['min', { takes: [1, Infinity], apply: Math.min }],
-  ['max', { takes: [1, Infinity], apply: Math.max }],
+  ['log', inDoubles([1, 2], (x, base = Math.E) => Math.log(x) / Math.log(base))],
+  ['pow', { takes: [2, 2], apply: (x, y) => operate('^', x, y) }],
+  ['atan2', inDoubles([2, 2], Math.atan2)],
+  ['round', inDoubles([1, 2], round)],
+  ['min', inDoubles([1, Infinity], Math.min)],
+  ['max', inDoubles([1, Infinity], Math.max)],
 ]);
 
 jsep.addBinaryOp('^', 11, true);
@@ -50,7 +55,9 @@ export function calculate(expression: string) {
   const result = evaluate(parse(plain.replace(/π/g, 'pi')));
   if (typeof result === 'bigint') return String(result);
   if (!Number.isFinite(result)) throw new Failure('The result is not a finite real number.');
-  return String(withoutNoise(result));
+  // Zeros in the place of lost digits would look exact.
+  const rounded = withoutNoise(result);
+  return Math.abs(rounded) < 10 ** SIGNIFICANT_DIGITS ? String(rounded) : rounded.toExponential();
 }
 
 function parse(expression: string) {
@@ -84,7 +91,7 @@ function evaluate(expression: jsep.Expression): Value {
     case 'CallExpression': {
       const values = node.arguments.map(evaluate);
       if (node.callee.type !== 'Identifier') break;
-      if (node.callee.name !== BRACKETS) return call(String(node.callee.name), values.map(Number));
+      if (node.callee.name !== BRACKETS) return call(String(node.callee.name), values);
       if (values.length === 1 && values[0] !== undefined) return values[0];
     }
   }
@@ -114,7 +121,7 @@ function operate(operator: string, left: Value, right: Value): Value {
   }
 }
 
-function call(name: string, values: number[]) {
+function call(name: string, values: Value[]) {
   const known = FUNCTIONS.get(name.toLowerCase());
   if (!known) refuse(`Unknown function. These exist: ${[...FUNCTIONS.keys()].join(', ')}.`);
   const [least, most] = known.takes;

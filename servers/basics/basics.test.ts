@@ -19,6 +19,8 @@ test.each([
   ['8/-2/2', '-2'],
   ['1e-3 * 2', '0.002'],
   ['2^64 + 1', '18446744073709551617'],
+  ['pow(2, 53)', '9007199254740992'],
+  ['abs(-1234567890123456)', '1.23456789012346e+15'],
   ['7 / 2', '3.5'],
   ['round(1.005, 2)', '1.01'],
   ['max(1, -5) × sqrt(16) ÷ 2', '2'],
@@ -67,7 +69,8 @@ test('an ambiguous city lists its namesakes, and an unknown one the nearest name
   await expect(time.run({ city: 'Tokio' })).rejects.toMatchObject({ fix: expect.stringContaining('Tokyo') });
 });
 
-test('text_length counts what people see as one character, also in long text', () => {
-  expect(textLength.run({ text: 'Hi 👨‍👩‍👧 é\nbye\n' })).toMatchObject({ characters: 11, words: 3, lines: 2 });
-  expect(textLength.run({ text: "🇳🇴🇸🇪 don't ".repeat(5000) })).toMatchObject({ characters: 45_000, words: 5000 });
+test('text_length counts what people see as one character, also in long text', async () => {
+  const count = (text) => textLength.run({ text }, {});
+  expect(await count('Hi 👨‍👩‍👧 é\nbye\n')).toMatchObject({ characters: 11, words: 3, lines: 2 });
+  expect(await count("🇳🇴🇸🇪 don't ".repeat(5000))).toMatchObject({ characters: 45_000, words: 5000 });
 });

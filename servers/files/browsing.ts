@@ -1,7 +1,8 @@
 // Listing and searching. Neither follows a link, so neither can leave the workspace.
 import type { Dirent } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
+import { Readable } from 'node:stream';
 import { Failure } from '../../electron/contract/failure.ts';
 import { textEncoding } from '../content.ts';
 import { type Entry, listingAnswer, MAX_ENTRIES } from '../listing.ts';
@@ -13,8 +14,15 @@ const NOT_ENTERED = new Set(['.git', 'node_modules']);
 const MAX_MATCHES = 200;
 const MAX_SEARCH_MS = 30_000;
 const EXCERPT_MARGIN = 120;
+const FILES_AT_ONCE = 8;
 
 type Found = Place & { type: Entry['type'] };
+
+interface Match {
+  path: string;
+  line?: number;
+  text?: string;
+}
 
 function typeOf(entry: Dirent) {
   if (entry.isSymbolicLink()) return 'link';
@@ -22,33 +30,41 @@ function typeOf(entry: Dirent) {
 }
 
 /** Breadth first, so that a listing that is cut short still shows the top. */
-async function* walk(workspace: Workspace, start: string, recursive: boolean, signal: AbortSignal) {
+async function* walk(workspace: Workspace, start: Place, recursive: boolean, signal: AbortSignal) {
   const folders = [start];
   for (const folder of folders) {
-    const entries = await readdir(folder, { withFileTypes: true }).catch((error) =>
+    const entries = await readdir(folder.real, { withFileTypes: true }).catch((error) =>
       folder === start ? Promise.reject(error) : [],
     );
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       signal.throwIfAborted();
-      const real = join(folder, entry.name);
-      if (workspace.isOwnFile(real)) continue;
-      if (recursive && entry.isDirectory() && !NOT_ENTERED.has(entry.name)) folders.push(real);
-      yield { real, path: workspace.nameOf(real), type: typeOf(entry) } satisfies Found;
+      const place = { real: join(folder.real, entry.name), path: posix.join(folder.path, entry.name) };
+      if (workspace.isOwnFile(place.real)) continue;
+      if (recursive && entry.isDirectory() && !NOT_ENTERED.has(entry.name)) folders.push(place);
+      yield { ...place, type: typeOf(entry) } satisfies Found;
     }
   }
 }
 
+/** Works on several files at once, and keeps their order. */
+const each = <Result>(files: AsyncIterable<Found> | Found[], work: (file: Found) => Promise<Result>) =>
+  Readable.from(files).map(work, { concurrency: FILES_AT_ONCE }) as AsyncIterable<Result>;
+
 export async function list(workspace: Workspace, folder: Place, recursive: boolean, signal: AbortSignal) {
   if (!(await lstat(folder.real)).isDirectory()) throw new Failure(`"${folder.path}" is a file.`, 'Use files:read.');
+  const withSize = async ({ real, path, type }: Found): Promise<Entry> => ({
+    path,
+    type,
+    bytes: type === 'file' ? (await lstat(real).catch(() => undefined))?.size : undefined,
+  });
   const entries: Entry[] = [];
-  for await (const { real, path, type } of walk(workspace, folder.real, recursive, signal)) {
-    const bytes = type === 'file' ? (await lstat(real).catch(() => undefined))?.size : undefined;
-    if (entries.push({ path, type, bytes }) > MAX_ENTRIES) break;
+  for await (const entry of each(walk(workspace, folder, recursive, signal), withSize)) {
+    if (entries.push(entry) > MAX_ENTRIES) break;
   }
   return listingAnswer(entries, { path: folder.path });
 }
 
-function* matchingLines(bytes: Buffer, pattern: RegExp) {
+function* matchingLines(path: string, bytes: Buffer, pattern: RegExp): Generator<Match, undefined> {
   const encoding = textEncoding(bytes);
   const content = encoding ? new TextDecoder(encoding).decode(bytes) : '';
   if (!pattern.test(content)) return;
@@ -56,27 +72,29 @@ function* matchingLines(bytes: Buffer, pattern: RegExp) {
     const at = line.search(pattern);
     if (at < 0) continue;
     const excerpt = line.slice(Math.max(0, at - EXCERPT_MARGIN), at + EXCERPT_MARGIN);
-    yield { line: index + 1, text: excerpt.trim().toWellFormed() };
+    yield { path, line: index + 1, text: excerpt.trim().toWellFormed() };
   }
 }
 
 export async function search(workspace: Workspace, start: Place, query: string, signal: AbortSignal) {
   const pattern = new RegExp(RegExp.escape(query), 'iu');
-  const deadline = Date.now() + MAX_SEARCH_MS;
-  const matches: { path: string; line?: number; text?: string }[] = [];
-  const isFull = () => matches.length > MAX_MATCHES || Date.now() > deadline;
-  const isFolder = (await lstat(start.real)).isDirectory();
   let skipped = 0;
-  for await (const found of isFolder ? walk(workspace, start.real, true, signal) : [{ ...start, type: 'file' }]) {
+  async function searchOne(found: Found) {
     const { path, type } = found;
-    if (pattern.test(path.slice(path.lastIndexOf('/') + 1))) matches.push({ path });
     const bytes = type === 'file' && (await readWhole(found).catch(() => void skipped++));
-    for (const match of bytes ? matchingLines(bytes, pattern) : []) {
-      if (matches.push({ path, ...match }) > MAX_MATCHES) break;
-    }
-    if (isFull()) break;
+    const inLines = bytes ? matchingLines(path, bytes, pattern).take(MAX_MATCHES + 1) : [];
+    return [...(pattern.test(posix.basename(path)) ? [{ path }] : []), ...inLines];
   }
-  const truncated = isFull();
+
+  const deadline = Date.now() + MAX_SEARCH_MS;
+  const isFolder = (await lstat(start.real)).isDirectory();
+  const files = isFolder ? walk(workspace, start, true, signal) : [{ ...start, type: 'file' as const }];
+  const matches: Match[] = [];
+  let truncated = false;
+  for await (const found of each(files, searchOne)) {
+    truncated = matches.push(...found) > MAX_MATCHES || Date.now() > deadline;
+    if (truncated) break;
+  }
   matches.splice(MAX_MATCHES);
   const lines = matches.map(({ path, line, text }) => (line ? `${path}:${line}: ${text}` : path));
   if (matches.length === 0) lines.push('No matches.');

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { Failure } from '../../electron/contract/failure.ts';
-import { binaryAnswer, HEAD_BYTES, textEncoding } from '../content.ts';
+import { binaryAnswer, HEAD_BYTES, MAX_PICTURE_BYTES, textEncoding } from '../content.ts';
 import { Answer } from '../tool.ts';
 import type { Place } from './workspace.ts';
 
@@ -74,7 +74,7 @@ export async function read(place: Place, range: Range, signal: AbortSignal) {
   const bytes = await sizeOf(place);
   const head = await buffer(createReadStream(real, { end: HEAD_BYTES - 1 }));
   const encoding = textEncoding(head);
-  if (!encoding) return binaryAnswer(path, { head, bytes, readAll: () => readFile(real) }, { path });
+  if (!encoding) return binaryAnswer(path, bytes > MAX_PICTURE_BYTES ? head : await readFile(real), { path }, bytes);
   const page = await pageOf(decode(real, encoding, signal), range);
   const text = page.content || (bytes === 0 ? '[The file is empty.]' : '[The file ends before that.]');
   const rest = page.nextOffset ? `\n[The file has ${bytes} bytes. Read on with just offset ${page.nextOffset}.]` : '';

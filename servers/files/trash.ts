@@ -12,12 +12,22 @@ const MAX_REPLACED = 2000;
 const CHANGES_PER_PRUNE = 100;
 const ID = /^(\d+)-(deleted|replaced)-[\da-f-]+$/;
 
+/** Leaves no half of a folder behind, which a restore would take for the whole. */
+async function copyWhole(from: string, to: string) {
+  try {
+    await cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+  } catch (error) {
+    await rm(to, { recursive: true, force: true });
+    throw error;
+  }
+}
+
 async function move(from: string, to: string) {
   try {
     await rename(from, to);
   } catch (error) {
     if (codeOf(error) !== 'EXDEV') throw error;
-    await cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    await copyWhole(from, to);
     await rm(from, { recursive: true });
   }
 }

@@ -37,7 +37,10 @@ export class Workspace {
       throw new Failure(`The workspace ${folder} lies among Tooldeck's own files.`, fix);
     }
     await mkdir(location, { recursive: true }).catch(unusable);
-    return new Workspace(await realpath(location), own, trash);
+    const root = await realpath(location);
+    // Usually none is left, which keeps a walk over many files fast.
+    const inside = own.filter((path) => isWithin(root, path));
+    return new Workspace(root, inside, trash);
   }
 
   /** Runs `work` on what the path leads to, and words its file system errors. */
@@ -47,10 +50,6 @@ export class Workspace {
 
   isOwnFile(real: string) {
     return this.#ownFiles.some((own) => isWithin(own, real));
-  }
-
-  nameOf(real: string) {
-    return relative(this.root, real).replaceAll(sep, '/') || '.';
   }
 
   /** Replaces a file atomically and keeps the old one in the trash. No other change runs between `content` and the write. */
@@ -117,7 +116,7 @@ export class Workspace {
         );
       }
       if (this.isOwnFile(real)) throw new Failure(`"${path}" is among Tooldeck's own files, which no tool may touch.`);
-      return await work({ real, path: this.nameOf(real) });
+      return await work({ real, path: relative(this.root, real).replaceAll(sep, '/') || '.' });
     } catch (error) {
       throw explainFileError(error, path);
     }

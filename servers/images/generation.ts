@@ -1,4 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { Failure } from '../../electron/contract/failure.ts';
+import type { ImageRequest } from '../../electron/contract/workspace.ts';
+import { MAX_PICTURE_BYTES } from '../content.ts';
 import type { ToolContext } from '../context.ts';
 import { Answer } from '../tool.ts';
 import type { Format } from './pixels.ts';
@@ -6,6 +9,7 @@ import type { Format } from './pixels.ts';
 const FOLDER = 'images';
 const USUAL_PIXELS = 1024;
 const HEARTBEAT_MS = 5000;
+const SCALING_TIMEOUT_MS = 120_000;
 
 interface Order {
   prompt: string;
@@ -30,6 +34,15 @@ async function withHeartbeat<Result>(work: Promise<Result>, { progress }: ToolCo
   return work.finally(() => clearInterval(timer));
 }
 
+async function drawToFit(request: ImageRequest, format: Format, { draw, background, signal }: ToolContext) {
+  const { model, bytes } = await draw(request, signal);
+  const target = { width: request.width, height: request.height, format, maxShownBytes: MAX_PICTURE_BYTES };
+  const late = new Failure('Scaling the picture took more than 2 minutes.', 'Ask for a smaller size.');
+  const fitted = await background.run('fit', [bytes, target], { ms: SCALING_TIMEOUT_MS, late }, signal);
+  if (!fitted) throw new Failure('What the image model sent is not a readable picture.', 'Try again.');
+  return { model, ...fitted };
+}
+
 export async function generate(order: Order, context: ToolContext) {
   // Before anything is paid for.
   const workspace = await context.workspace();
@@ -42,11 +55,8 @@ export async function generate(order: Order, context: ToolContext) {
     .join('\n\n');
   const width = order.width ?? order.height ?? USUAL_PIXELS;
   const height = order.height ?? width;
-  const { model, bytes } = await withHeartbeat(context.draw({ prompt, width, height }, context.signal), context);
-
   const format = order.format === 'jpg' ? 'jpeg' : order.format;
-  const { fit } = await import('./pixels.ts');
-  const { file, shown } = await fit(bytes, width, height, format);
+  const { model, file, shown } = await withHeartbeat(drawToFit({ prompt, width, height }, format, context), context);
   const { path } = await workspace.write(fileName(order), () => file);
   return new Answer(
     `Saved ${path} (${width}×${height}), made by ${model}. The user can see it.`,

@@ -1,7 +1,5 @@
 import { crop, PhotonImage, resize, SamplingFilter } from '@cf-wasm/photon/node';
 import { fileTypeFromBuffer } from 'file-type';
-import { Failure } from '../../electron/contract/failure.ts';
-import { MAX_PICTURE_BYTES } from '../content.ts';
 import type { Picture } from '../tool.ts';
 
 const JPEG_QUALITY = 90;
@@ -18,7 +16,7 @@ function decode(bytes: Uint8Array) {
   try {
     return PhotonImage.new_from_byteslice(bytes);
   } catch {
-    throw new Failure('What the image model sent is not a readable picture.', 'Try again.');
+    return undefined;
   }
 }
 
@@ -32,10 +30,18 @@ function cover(image: PhotonImage, width: number, height: number) {
   return resize(middle, width, height, SamplingFilter.CatmullRom);
 }
 
-/** The file to save, and the picture for the chat: the same, or a smaller JPEG where models would refuse it. */
-export async function fit(bytes: Uint8Array, width: number, height: number, format: Format) {
+interface Target {
+  width: number;
+  height: number;
+  format: Format;
+  maxShownBytes: number;
+}
+
+/** The file to save, and the picture for the chat: the same, or a smaller JPEG. Undefined if the bytes are no picture. */
+export async function fit(bytes: Uint8Array, { width, height, format, maxShownBytes }: Target) {
   const mimeType = (await fileTypeFromBuffer(bytes))?.mime;
   using original = decode(bytes);
+  if (!original) return undefined;
   const render = (as: Format, scale: number): Picture => {
     using image = cover(original, Math.ceil(width * scale), Math.ceil(height * scale));
     return { bytes: ENCODERS[as](image), mimeType: `image/${as}` };
@@ -44,5 +50,5 @@ export async function fit(bytes: Uint8Array, width: number, height: number, form
   const isRight = mimeType === `image/${format}` && original.get_width() === width && original.get_height() === height;
   const whole = isRight ? { bytes, mimeType } : render(format, 1);
   const previewScale = Math.min(1, PREVIEW_PIXELS / Math.max(width, height));
-  return { file: whole.bytes, shown: whole.bytes.length <= MAX_PICTURE_BYTES ? whole : render('jpeg', previewScale) };
+  return { file: whole.bytes, shown: whole.bytes.length <= maxShownBytes ? whole : render('jpeg', previewScale) };
 }

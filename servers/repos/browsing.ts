@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { Failure } from '../../electron/contract/failure.ts';
 import { parseJson } from '../../electron/contract/json.ts';
-import { binaryAnswer, HEAD_BYTES, textEncoding } from '../content.ts';
+import { binaryAnswer, textEncoding } from '../content.ts';
 import type { ToolContext } from '../context.ts';
 import { type Entry, listingAnswer, MAX_ENTRIES } from '../listing.ts';
 import { parseReply } from '../network.ts';
@@ -112,13 +112,7 @@ export async function read(wanted: Wanted, context: ToolContext) {
   }
   if (truncated) throw new Failure(`${path} is larger than 10 MiB.`, 'Clone the repository, and use files:read.');
   const encoding = textEncoding(bytes);
-  if (!encoding) {
-    return binaryAnswer(
-      path,
-      { head: bytes.subarray(0, HEAD_BYTES), bytes: bytes.length, readAll: () => bytes },
-      about,
-    );
-  }
+  if (!encoding) return binaryAnswer(path, bytes, about);
   const content = new TextDecoder(encoding).decode(bytes);
   return new Answer(content || '[The file is empty.]', { ...about, bytes: bytes.length, content });
 }

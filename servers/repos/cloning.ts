@@ -5,7 +5,7 @@ import { Failure } from '../../electron/contract/failure.ts';
 import type { ToolContext } from '../context.ts';
 import { entryAt } from '../files/paths.ts';
 import type { Place } from '../files/workspace.ts';
-import { withinTime } from '../network.ts';
+import { withinTime } from '../time-limit.ts';
 import { Answer } from '../tool.ts';
 import { findRepository, howToGetAccess, type Repository } from './repository.ts';
 
@@ -59,7 +59,7 @@ async function runClone(repository: Repository, { ref, history }: Order, into: s
     context.progress({ progress: ++updates, message });
   }
   const late = new Failure('The clone took more than 10 minutes.', 'Read single files with repos:read instead.');
-  const cloned = await withinTime(TIMEOUT_MS, late, context.signal, (signal) =>
+  const cloned = await withinTime({ ms: TIMEOUT_MS, late }, context.signal, (signal) =>
     context.git({ args, cwd: dirname(into), env, signal, onLog }),
   );
   if (!cloned) throw failure(log, repository, ref);

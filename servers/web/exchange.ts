@@ -5,7 +5,8 @@ import zlib from 'node:zlib';
 import { unlessAborted } from '../../electron/contract/async.ts';
 import { Failure, rootCause } from '../../electron/contract/failure.ts';
 import packageJson from '../../package.json' with { type: 'json' };
-import { readUpTo, withinTime } from '../network.ts';
+import { readUpTo } from '../network.ts';
+import { withinTime } from '../time-limit.ts';
 import { bareHost, checkAddress } from './addresses.ts';
 import { type Hop, wire } from './wire.ts';
 
@@ -94,7 +95,7 @@ export function exchange(request: WebRequest, privateHosts: string[], caller: Ab
     throw new Failure(`${hop.url.host} redirects more than ${MAX_REDIRECTS} times.`);
   }
 
-  return withinTime(TIMEOUT_MS, late, caller, (signal) =>
+  return withinTime({ ms: TIMEOUT_MS, late }, caller, (signal) =>
     follow(signal).catch((error) => {
       if (error instanceof Failure) throw error;
       if (error.code === 'ENOTFOUND') throw new Failure(`No host is named ${hop.url.hostname}.`, 'Check the URL.');

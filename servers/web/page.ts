@@ -1,60 +1,30 @@
 // A response as a model should see it.
 
-import { runInNewContext } from 'node:vm';
 import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { Failure } from '../../electron/contract/failure.ts';
 import { parseJson } from '../../electron/contract/json.ts';
 import { binaryAnswer, HEAD_BYTES, textEncoding } from '../content.ts';
+import type { ToolContext } from '../context.ts';
 import { Answer } from '../tool.ts';
 import type { WebResponse } from './exchange.ts';
 
-const CONVERSION_TIMEOUT_MS = 3000;
-const NOT_READ = ['script', 'style', 'template', 'svg', 'img', 'nav', 'select', '[hidden]', '[aria-hidden=true]'];
-const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
+const CONVERSION_TIMEOUT_MS = 5000;
 const TOLD_HEADERS = ['content-type', 'location', 'link', 'retry-after', 'www-authenticate'];
 
-async function readable(html: string, url: string) {
-  const { convert } = await import('html-to-text');
-  const pathRewrite = (href: string) => URL.parse(href, url)?.href ?? href;
-  const work = () =>
-    convert(html, {
-      wordwrap: false,
-      baseElements: { selectors: ['html'] },
-      limits: { maxDepth: 200 },
-      formatters: {
-        // The library's own tables are padded with spaces, which cost tokens.
-        cell(element, walk, builder) {
-          walk(element.children, builder);
-          builder.addInline(' | ');
-        },
-        link(element, walk, builder) {
-          walk(element.children, builder);
-          const { href = '#' } = element.attribs ?? {};
-          if (!/^(#|javascript:|data:)/.test(href)) builder.addInline(` [${pathRewrite(href)}]`);
-        },
-      },
-      selectors: [
-        ...NOT_READ.map((selector) => ({ selector, format: 'skip' })),
-        ...HEADINGS.map((selector) => ({ selector, options: { uppercase: false } })),
-        ...['title', 'tr', 'dt', 'dd'].map((selector) => ({
-          selector,
-          format: 'block',
-          options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
-        })),
-        { selector: 'td', format: 'cell' },
-        { selector: 'th', format: 'cell' },
-        { selector: 'a', format: 'link' },
-      ],
-    });
-  try {
-    // The parser takes quadratic time on deeply nested tags, and would hold up the whole app.
-    return runInNewContext('work()', { work }, { timeout: CONVERSION_TIMEOUT_MS }) as string;
-  } catch {
-    throw new Failure(`The page at ${url} is too tangled to turn into text.`, 'Set raw to get its HTML.');
-  }
+/** As in a browser, a page that can name its encoding in ASCII is not UTF-16, whatever it says. */
+function declaredEncoding(type: string, htmlHead: string) {
+  const named = (pattern: RegExp, text: string) => normalizeEncoding(pattern.exec(text)?.[1] ?? '');
+  const inPage = named(/<meta\s[^>]*charset\s*=\s*["']?([\w-]+)/i, htmlHead);
+  return named(/charset=["']?([\w-]+)/i, type) ?? (inPage?.startsWith('utf-16') ? null : inPage);
 }
 
-export async function answerOf({ bytes, ...response }: WebResponse, raw: boolean) {
+/** The parser takes quadratic time on deeply nested tags. */
+function readable(html: string, url: string, { background, signal }: ToolContext) {
+  const late = new Failure(`The page at ${url} is too tangled to turn into text.`, 'Set raw to get its HTML.');
+  return background.run('readable', [html, url], { ms: CONVERSION_TIMEOUT_MS, late }, signal);
+}
+
+export async function answerOf({ bytes, ...response }: WebResponse, raw: boolean, context: ToolContext) {
   const { url, status, statusText, headers, truncated } = response;
   const type = headers['content-type'] ?? '';
   const told = Object.entries(headers).filter(([name]) => bytes.length === 0 || TOLD_HEADERS.includes(name));
@@ -63,13 +33,12 @@ export async function answerOf({ bytes, ...response }: WebResponse, raw: boolean
 
   const isHtml = /html/i.test(type);
   const head = bytes.subarray(0, HEAD_BYTES);
-  const declared = /charset=["']?([\w-]+)/i.exec(`${type} ${isHtml ? head.toString('latin1') : ''}`)?.[1];
-  if (!textEncoding(head) && !declared?.toLowerCase().startsWith('utf-16')) {
-    const readAll = () => bytes;
-    return binaryAnswer(`${top.join('\n')}\n\nThe body`, { head, bytes: bytes.length, readAll }, response);
+  const declared = declaredEncoding(type, isHtml ? head.toString('latin1') : '');
+  if (!textEncoding(head) && !declared?.startsWith('utf-16')) {
+    return binaryAnswer(`${top.join('\n')}\n\nThe body`, bytes, response);
   }
-  const text = legacyHookDecode(bytes, normalizeEncoding(declared ?? '') ?? 'utf-8');
-  const body = isHtml && !raw ? await readable(text, url) : text;
+  const text = legacyHookDecode(bytes, declared ?? 'utf-8');
+  const body = isHtml && !raw ? await readable(text, url, context) : text;
   const json = /json/i.test(type) ? parseJson(text) : undefined;
   return new Answer(`${top.join('\n')}\n\n${body}`, { ...response, body, ...(json !== undefined && { json }) });
 }

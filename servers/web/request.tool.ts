@@ -11,8 +11,8 @@ export default defineTool({
     raw: z.boolean().optional(),
   },
   readOnly: false,
-  async run({ raw = false, ...request }, { privateHosts, signal }) {
+  async run({ raw = false, ...request }, context) {
     const [{ exchange }, { answerOf }] = await Promise.all([import('./exchange.ts'), import('./page.ts')]);
-    return answerOf(await exchange(request, privateHosts(), signal), raw);
+    return answerOf(await exchange(request, context.privateHosts(), context.signal), raw, context);
   },
 });

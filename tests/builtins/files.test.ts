@@ -1,15 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import {
-  chmodSync,
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-} from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { putFiles } from './put-files.ts';
@@ -106,19 +96,23 @@ test.skipIf(!existsSync('/dev/shm'))('the trash works for a workspace on another
   onTestFinished(() => rmSync(workspace, { recursive: true }));
   putFiles(workspace, { 'd/file': 'kept' });
   symlinkSync('file', join(workspace, 'd/link'));
-  const { data, text } = startBuiltins({ settings: { workspace } });
+  const { host, data, text, refusal } = startBuiltins({ settings: { workspace } });
   await data('files:delete', { path: 'd' });
   expect(readdirSync(workspace)).toEqual([]);
   await data('files:restore', { path: 'd' });
   expect(await text('files:read', { path: 'd/link' })).toBe('kept');
+
+  // A pipe cannot be copied.
+  execFileSync('mkfifo', [join(workspace, 'd/pipe')]);
+  await refusal('files:delete', { path: 'd' });
+  expect(readdirSync(join(workspace, 'd'))).toEqual(['file', 'link', 'pipe']);
+  expect(await host.request('workspace.trash', {})).toEqual([]);
 });
 
 test('the trash lets go of what is over 30 days old', async () => {
-  const { user, workspace, data } = startBuiltins({ files: { a: 'a' } });
+  const { user, data } = startBuiltins({ files: { a: 'a' } });
   const old = `${Date.now() - 31 * 24 * 3600_000}-deleted-0`;
-  putFiles(workspace, { [`${old}/content`]: 'old' });
-  putFiles(user.home, { 'trash/.keep': '' });
-  renameSync(join(workspace, old), join(user.home, 'trash', old));
+  putFiles(user.home, { [`trash/${old}/content`]: 'old' });
   await data('files:delete', { path: 'a' });
   await expect.poll(() => existsSync(join(user.home, 'trash', old))).toBe(false);
   await data('files:restore', { path: 'a' });

@@ -63,8 +63,8 @@ test('refusals are explained, without the key, and not retried', async () => {
 
 test('a picture that is already right is saved as it came, and a smaller copy is shown if it is too large', async () => {
   const noise = new PhotonImage(randomBytes(1100 * 1100 * 4), 1100, 1100).get_bytes();
-  const { file, shown } = await fit(noise, 1100, 1100, 'png');
-  expect(file === noise && file.length).toBeGreaterThan(3_750_000);
+  const { file, shown } = await fit(noise, { width: 1100, height: 1100, format: 'png', maxShownBytes: 3_750_000 });
+  expect(file === noise).toBe(true);
   expect(shown.mimeType).toBe('image/jpeg');
   expect(shown.bytes.length).toBeLessThan(3_750_000);
 });

@@ -76,9 +76,25 @@ test('a body that breaks off is an error', async () => {
   expect(await refusal('web:request', { url })).toMatch(/The request to .* failed/);
 });
 
-test('a page of endlessly nested tags does not hold up the host', async () => {
-  const { url, call } = await startSite(serve({ 'content-type': 'text/html' }, '<div>'.repeat(1_000_000)));
-  expect((await call('web:request', { url })).content[0].text).toContain('too tangled');
+test('a page of endlessly nested tags holds up neither the host nor, for long, the next page', async () => {
+  const { site, url, text, refusal } = await startSite((request, response) =>
+    response.setHeader('content-type', 'text/html').end(request.url.search ? '<div>'.repeat(1_000_000) : '<b>Plain'),
+  );
+  const tangled = refusal('web:request', { url: `${url}?tangled` });
+  await expect.poll(() => site.requests[0]?.closed).toBe(true);
+  const next = text('web:request', { url });
+  expect(await Promise.race([tangled, text('basics:calculate', { expression: '6*7' })])).toBe('42');
+  expect(await tangled).toContain('too tangled');
+  expect(await next).toMatch(/\nPlain$/);
+});
+
+test.each([
+  ['the header before the page', '; charset=utf-8', '<meta charset="gbk">'],
+  ['UTF-8 where only a script names another', '', '<script charset="gbk"></script>'],
+  ['UTF-8 where the page claims UTF-16', '', '<meta charset="utf-16">'],
+])('the character set is %s', async (_, parameter, head) => {
+  const { url, data } = await startSite(serve({ 'content-type': `text/html${parameter}` }, `${head}Café`));
+  expect((await data('web:request', { url })).body).toBe('Café');
 });
 
 test('the connection goes to the address that was checked, and the certificate must be for the name', async () => {

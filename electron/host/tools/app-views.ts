@@ -72,7 +72,7 @@ export class AppViews {
 
   #serverOf({ tool }: AppView) {
     const { server: name } = splitToolName(tool);
-    const server = this.#services.catalog.servers().find((candidate) => candidate.name === name);
+    const server = this.#services.catalog.server(name);
     if (!server) {
       throw new Failure(`This app needs the server "${name}", which is switched off or removed.`, 'See Servers.');
     }

@@ -37,6 +37,10 @@ export class Catalog {
     return this.#supervisor.list().filter(({ name, entry }) => !entry.disabled && !excluded.includes(name));
   }
 
+  server(name: string, excluded?: string[]) {
+    return this.servers(excluded).find((server) => server.name === name);
+  }
+
   /** An unchanged tool is the same object each time, so what is derived from it can be cached. */
   toolsOf({ name, offer }: ManagedServer) {
     if (!offer) return [];

@@ -9,7 +9,7 @@ import type { Supervisor } from '../mcp/supervisor.ts';
 import type { Store } from '../store/index.ts';
 import type { Catalog } from './catalog.ts';
 import { directoryOf } from './declaration.ts';
-import { HOST_TOOLS, MALFORMED_CALL, unwrapCall } from './host-tools.ts';
+import { CALL_TOOL, FIND_TOOLS, MALFORMED_CALL, unwrapCall } from './host-tools.ts';
 import { complete, getPrompt, promptsOf, readResource, resourcesOf } from './library.ts';
 import { describeMatches, searchTools } from './search.ts';
 
@@ -25,11 +25,12 @@ export function openDoor(allow: string[], parts: { catalog: Catalog; supervisor:
   const tools = () => catalog.list().filter(({ name }) => isAllowed(name));
 
   // Prompts and resources have no pattern of their own, so they need one for the whole server.
-  const wholeServers = () => catalog.servers().filter(({ name }) => isAllowed(qualifiedName(name, '*')));
+  const isWhole = ({ name }: { name: string }) => isAllowed(qualifiedName(name, '*'));
+  const wholeServers = () => catalog.servers().filter(isWhole);
 
   function wholeServer(name: string) {
-    const server = wholeServers().find((candidate) => candidate.name === name);
-    if (!server) throw new Failure(`The server "${name}" is not offered here.`);
+    const server = catalog.server(name);
+    if (!server || !isWhole(server)) throw new Failure(`The server "${name}" is not offered here.`);
     return server;
   }
 
@@ -54,28 +55,23 @@ export function openDoor(allow: string[], parts: { catalog: Catalog; supervisor:
     },
 
     /** `find_tools` and `call_tool`, with the directory of names in the first one's description. */
-    compactDefinitions() {
-      const [find, call] = HOST_TOOLS.map(({ tool }) => tool);
-      return find && call ? [{ ...find, description: `${find.description}\n${directoryOf(tools())}` }, call] : [];
-    },
+    compactDefinitions: () => [
+      { ...FIND_TOOLS.tool, description: `${FIND_TOOLS.tool.description}\n${directoryOf(tools())}` },
+      CALL_TOOL.tool,
+    ],
 
     find: async (query: string) => describeMatches(await searchTools(tools(), query)),
 
     unwrap(args: JsonObject) {
-      const inner = unwrapCall({ name: 'call_tool', arguments: args });
+      const inner = unwrapCall({ name: CALL_TOOL.tool.name, arguments: args });
       if (!inner.indirect) throw new Failure(MALFORMED_CALL);
       return inner;
     },
 
     async call(name: string, args: JsonObject, options: DoorCall) {
       if (!isAllowed(name)) {
-        throw new Failure(
-          `The tool "${name}" is not offered here.`,
-          suggest(
-            name,
-            tools().map((tool) => tool.name),
-          ),
-        );
+        const offered = tools().map((tool) => tool.name);
+        throw new Failure(`The tool "${name}" is not offered here.`, suggest(name, offered));
       }
       const { server, definition } = await catalog.locate(name, options.signal, { live: true, isAllowed });
       return server.callHidingSecrets(definition, args, options);

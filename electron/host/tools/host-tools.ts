@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../contract/common.ts';
 import { Failure } from '../../contract/failure.ts';
-import { describeIssues, isObject, parseJson } from '../../contract/json.ts';
+import { isObject, parseJson } from '../../contract/json.ts';
 import type { CallPart } from '../../contract/messages.ts';
-import type { Tool } from '../../contract/tools.ts';
+import { parseArguments, withInputSchema } from '../../contract/tool-input.ts';
 import type { Store } from '../store/index.ts';
 import type { Catalog } from './catalog.ts';
 import { MAX_RESULT_CHARS } from './output.ts';
@@ -27,25 +27,9 @@ function hostTool<Shape extends z.ZodRawShape>(
   run: (input: z.output<z.ZodObject<Shape>>, context: HostToolContext) => string | Promise<string>,
 ) {
   const input = z.object(shape);
-  let inputSchema: JsonObject | undefined;
   return {
-    tool: {
-      name,
-      description,
-      // On first use, to keep it out of the launch.
-      get inputSchema() {
-        if (!inputSchema) {
-          inputSchema = { ...z.toJSONSchema(input, { io: 'input' }) };
-          delete inputSchema.$schema;
-        }
-        return inputSchema;
-      },
-    } satisfies Tool,
-    run(args: JsonObject, context: HostToolContext) {
-      const parsed = input.safeParse(args);
-      if (!parsed.success) throw new Failure(`Invalid arguments: ${describeIssues(parsed.error.issues)}.`);
-      return run(parsed.data, context);
-    },
+    tool: withInputSchema({ name, description }, input),
+    run: (args: JsonObject, context: HostToolContext) => run(parseArguments(input, args), context),
   };
 }
 
@@ -62,42 +46,44 @@ export const READ_RESOURCE = {
   },
 };
 
+export const FIND_TOOLS = hostTool(
+  'find_tools',
+  'Search all connected tools by keywords. Returns up to ten definitions, to be run with call_tool.',
+  { query: z.string() },
+  async ({ query }, { catalog, excludedServers }) => {
+    await catalog.settled();
+    const found = await searchTools(catalog.list(excludedServers), query);
+    if (found.length === 0) return 'No tool matches. Try other words.';
+    return describeMatches(found);
+  },
+);
+
+/** A well-formed call is unwrapped before it gets here. */
+export const CALL_TOOL = hostTool(
+  'call_tool',
+  'Run any connected tool by its full name, server:tool.',
+  { name: z.string(), arguments: z.looseObject({}).optional().describe("The tool's arguments") },
+  () => {
+    throw new Failure(MALFORMED_CALL);
+  },
+);
+
+const READ_RESULT = hostTool(
+  'read_result',
+  'Read more of a tool result that was cut: from a character offset, or the passages that contain a query.',
+  { id: z.string(), offset: z.coerce.number().min(0).optional(), query: z.string().optional() },
+  ({ id, offset = 0, query }, { store, chatId, contextWindow }) => {
+    const blob = store.blobs.get(id);
+    const text = blob?.chatId === chatId ? blob.data.toString() : store.messages.findCall(chatId, id)?.output?.text;
+    if (text === undefined) throw new Failure(`This chat has no stored result with the id "${id}".`);
+    // A character can be a whole token.
+    const maxChars = Math.min(MAX_RESULT_CHARS, resultAllowance(contextWindow?.() ?? Infinity));
+    return readResult(text, { offset: Math.floor(offset), query, maxChars });
+  },
+);
+
 /** The tools that the host itself answers. They are always declared, and never ask. */
-export const HOST_TOOLS = [
-  hostTool(
-    'find_tools',
-    'Search all connected tools by keywords. Returns up to ten definitions, to be run with call_tool.',
-    { query: z.string() },
-    async ({ query }, { catalog, excludedServers }) => {
-      await catalog.settled();
-      const found = await searchTools(catalog.list(excludedServers), query);
-      if (found.length === 0) return 'No tool matches. Try other words.';
-      return describeMatches(found);
-    },
-  ),
-  // A well-formed call is unwrapped before it gets here.
-  hostTool(
-    'call_tool',
-    'Run any connected tool by its full name, server:tool.',
-    { name: z.string(), arguments: z.looseObject({}).optional().describe("The tool's arguments") },
-    () => {
-      throw new Failure(MALFORMED_CALL);
-    },
-  ),
-  hostTool(
-    'read_result',
-    'Read more of a tool result that was cut: from a character offset, or the passages that contain a query.',
-    { id: z.string(), offset: z.coerce.number().min(0).optional(), query: z.string().optional() },
-    ({ id, offset = 0, query }, { store, chatId, contextWindow }) => {
-      const blob = store.blobs.get(id);
-      const text = blob?.chatId === chatId ? blob.data.toString() : store.messages.findCall(chatId, id)?.output?.text;
-      if (text === undefined) throw new Failure(`This chat has no stored result with the id "${id}".`);
-      // A character can be a whole token.
-      const maxChars = Math.min(MAX_RESULT_CHARS, resultAllowance(contextWindow?.() ?? Infinity));
-      return readResult(text, { offset: Math.floor(offset), query, maxChars });
-    },
-  ),
-];
+export const HOST_TOOLS = [FIND_TOOLS, CALL_TOOL, READ_RESULT];
 
 type Call = Pick<CallPart, 'name' | 'arguments' | 'indirect'>;
 

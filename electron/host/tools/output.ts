@@ -7,8 +7,11 @@ import type { Store } from '../store/index.ts';
 /** What a model gets of a result at once. `read_result` gives the rest. */
 export const MAX_RESULT_CHARS = 20_000;
 
-/** Never splits a surrogate pair, since some services refuse half of one. */
-export const sliceText = (text: string, start: number, end: number) => text.slice(start, end).toWellFormed();
+/** A cut inside a surrogate pair moves before it, so slices that meet lose nothing. Some services refuse half a pair. */
+export function sliceText(text: string, start: number, end: number) {
+  const beforePair = (at: number) => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at);
+  return text.slice(beforePair(start), beforePair(end)).toWellFormed();
+}
 
 /** Turns MCP content into what the chat keeps: one bounded text, with the rest of it and any media in blobs. */
 export function toOutput(result: ToolResult, call: { chatId: string; id: string }, store: Store): ToolOutput {

@@ -83,7 +83,7 @@ export class Toolbox {
 
   #bringsApp(name: string) {
     const { server, tool } = splitToolName(name);
-    const { offer } = this.#options.catalog.servers().find((candidate) => candidate.name === server) ?? {};
+    const offer = this.#options.catalog.server(server)?.offer;
     return offer?.tools.some((definition) => definition.name === tool && pageUriOf(definition));
   }
 
@@ -122,7 +122,7 @@ export class Toolbox {
   async #readResource(call: CallPart, { signal, onStatus }: CallHooks): Promise<ToolResult | undefined> {
     const { server: name, uri } = call.arguments;
     const { catalog, excludedServers } = this.#options;
-    const server = catalog.servers(excludedServers).find((candidate) => candidate.name === name);
+    const server = catalog.server(String(name), excludedServers);
     if (!server?.offer?.hasResources)
       throw new Failure(`No server named ${JSON.stringify(name)} has resources in this chat.`);
     if (typeof uri !== 'string' || !uri)

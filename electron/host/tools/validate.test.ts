@@ -12,6 +12,7 @@ test.each([
   ['a pattern to avoid', text({ not: { pattern: '^-' } }), 'name'],
   ['a condition on a pattern', JSON.parse('{"if": {"pattern": "^id"}, "then": {"maxLength": 2}}'), 'name'],
   ["OpenAPI's exclusive minimum", { type: 'number', minimum: 0, exclusiveMinimum: true }, 0.5],
+  ["OpenAPI's nullable", text({ nullable: true }), null],
   ["OpenAPI's inclusive maximum", { type: 'number', maximum: 10, exclusiveMaximum: false }, 5],
 ])('a value that fits %s is not refused', async (_name, schema, value) => {
   expect(await check(schema, value)).toBeUndefined();

@@ -32,6 +32,8 @@ async function compile(schema: JsonObject) {
   const { Validator } = await import('@cfworker/json-schema');
   let isPartial = false;
   const copy: Schema = JSON.parse(JSON.stringify(schema), (key, value) => {
+    // OpenAPI 3.0 has this flag where JSON Schema has a second type.
+    if (value?.nullable === true && typeof value.type === 'string') return { ...value, type: [value.type, 'null'] };
     if (!isLeftToTheServer(key, value)) return value;
     isPartial = true;
     return undefined;

@@ -1,0 +1,37 @@
+// For the tools that Tooldeck itself defines with zod: the host's and the built-in servers'.
+import * as z from 'zod';
+import type { JsonObject } from './common.ts';
+import { Failure } from './failure.ts';
+import { describeIssues } from './json.ts';
+
+type InputSchema = JsonObject & { type: 'object' };
+
+function schemaOf(input: z.ZodObject) {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, {
+    io: 'input',
+    // Every request pays for a definition, so what tells a model nothing is left out.
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      delete jsonSchema.minLength;
+      delete jsonSchema.propertyNames;
+    },
+  });
+  return schema as InputSchema;
+}
+
+/** The schema is made on first use, since a launch only counts the tools. */
+export function withInputSchema<Fields extends object>(fields: Fields, input: z.ZodObject) {
+  let schema: InputSchema | undefined;
+  return {
+    ...fields,
+    get inputSchema() {
+      return (schema ??= schemaOf(input));
+    },
+  };
+}
+
+export function parseArguments<Input extends z.ZodObject>(input: Input, args: unknown) {
+  const parsed = input.safeParse(args);
+  if (!parsed.success) throw new Failure(`Invalid arguments: ${describeIssues(parsed.error.issues)}.`);
+  return parsed.data;
+}

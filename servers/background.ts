@@ -1,0 +1,45 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { unlessAborted } from '../electron/contract/async.ts';
+import { type TimeLimit, withinTime } from './time-limit.ts';
+import type { Jobs } from './worker.ts';
+
+// A warm thread is several times faster, but an idle one holds on to its memory.
+const IDLE_MS = 10_000;
+
+/** Runs heavy jobs on a thread, one at a time, because the window shares the host's event loop. */
+export class Background {
+  #worker: Worker | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #lastJob: Promise<unknown> = Promise.resolve();
+
+  /** The limit does not count the wait for earlier jobs. */
+  run<Name extends keyof Jobs>(name: Name, args: Parameters<Jobs[Name]>, limit: TimeLimit, caller: AbortSignal) {
+    const job = this.#lastJob.then(() => withinTime(limit, caller, (signal) => this.#send({ name, args }, signal)));
+    this.#lastJob = job.then(
+      () => {
+        this.#idle = setTimeout(() => this.close(), IDLE_MS).unref();
+      },
+      () => this.close(),
+    );
+    return unlessAborted<Awaited<ReturnType<Jobs[Name]>>>(job, caller);
+  }
+
+  /** The next job starts a new thread. */
+  close() {
+    clearTimeout(this.#idle);
+    void this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+
+  async #send(job: object, signal: AbortSignal) {
+    clearTimeout(this.#idle);
+    const { file } = await import('./worker.ts');
+    signal.throwIfAborted();
+    this.#worker ??= new Worker(file, { workerData: file });
+    this.#worker.unref();
+    this.#worker.postMessage(job);
+    const [result] = await once(this.#worker, 'message', { signal });
+    return result;
+  }
+}

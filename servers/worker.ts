@@ -1,0 +1,17 @@
+// The other side of background.ts. A thread runs this very file, or the chunk that it is bundled into.
+import { parentPort, workerData } from 'node:worker_threads';
+
+const JOBS = {
+  fit: async () => (await import('./images/pixels.ts')).fit,
+  readable: async () => (await import('./web/readable.ts')).readable,
+};
+export type Jobs = { [Name in keyof typeof JOBS]: Awaited<ReturnType<(typeof JOBS)[Name]>> };
+
+export const file = import.meta.filename;
+
+if (workerData === file) {
+  // What a job throws ends the thread, with that error.
+  parentPort?.on('message', async ({ name, args }: { name: keyof Jobs; args: unknown[] }) => {
+    parentPort?.postMessage(await Reflect.apply(await JOBS[name](), undefined, args));
+  });
+}
