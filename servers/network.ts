@@ -21,16 +21,18 @@ export async function readUpTo(stream: Readable, maxBytes: number, signal: Abort
   return { bytes: Buffer.concat(chunks, Math.min(size, maxBytes)), truncated: size > maxBytes };
 }
 
+/** Node's fetch can stop following its signal in mid-stream. Destroying this stream cancels the body's reader. */
+export const readBody = ({ body }: Response, maxBytes: number, signal: AbortSignal) =>
+  readUpTo(body ? Readable.fromWeb(body as ReadableStream) : Readable.from([]), maxBytes, signal);
+
 /** One GET to a fixed service, within limits of time and size. Any status is an answer. */
 export function askService(label: string, url: URL, init: RequestInit, { fetch, signal }: ToolContext) {
   const late = new Failure(`${label} did not answer within ${SERVICE_TIMEOUT_MS / 1000} s.`, 'Try again later.');
   return withinTime({ ms: SERVICE_TIMEOUT_MS, late }, signal, async (limited) => {
     try {
-      const { ok, status, headers, body } = await fetch(url.href, { ...init, signal: limited });
-      // Node's fetch can stop following its signal in mid-stream. Destroying this stream cancels the body's reader.
-      const stream = body ? Readable.fromWeb(body as ReadableStream) : Readable.from([]);
-      const { bytes, truncated } = await readUpTo(stream, MAX_SERVICE_BYTES, limited);
-      return { label, ok, status, headers, bytes, truncated };
+      const response = await fetch(url.href, { ...init, signal: limited });
+      const { ok, status, headers } = response;
+      return { label, ok, status, headers, ...(await readBody(response, MAX_SERVICE_BYTES, limited)) };
     } catch (error) {
       throw new Failure(
         `Could not reach ${label} at ${url.origin}: ${rootCause(error)}.`,

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Emit } from '../contract/events.ts';
 import { explain, Failure, rootCause } from '../contract/failure.ts';
 import type { TraceExport } from '../contract/trace.ts';
@@ -5,11 +6,14 @@ import type { TurnTrace } from './chat/trace/recorder.ts';
 import type { Config } from './config/index.ts';
 
 const TIMEOUT_MS = 5000;
+const RETRYABLE = [429, 502, 503, 504];
+const FIRST_WAIT_MS = 500;
+const MAX_ANSWER_BYTES = 4096;
 
 /** Headers belong to an origin, so that a new endpoint never gets the old one's key. */
 const ownerOf = (endpoint: string) => `traces:${new URL(endpoint).origin}`;
 
-/** Sends finished turns to the OTLP endpoint in the settings, if there is one. Each is tried once. */
+/** Sends finished turns to the OTLP endpoint in the settings, if there is one. */
 export class TraceExporter {
   readonly #config: Config;
   readonly #fetch: typeof fetch;
@@ -26,7 +30,7 @@ export class TraceExporter {
   export(read: () => TurnTrace) {
     const target = this.#config.settings.value.traceExport;
     if (!target.endpoint) return;
-    const sending = this.#send(target, [read()])
+    const sending = Promise.try(() => this.#send(target, [read()]))
       .catch((error: unknown) => this.#emit({ type: 'warning', ...explain(error) }))
       .finally(() => this.#sending.delete(sending));
     this.#sending.add(sending);
@@ -57,29 +61,38 @@ export class TraceExporter {
       headers.set(name, (await secrets.get(ownerOf(endpoint), name)) ?? '');
     }
     headers.set('content-type', 'application/x-protobuf');
-    const { encodeTurns } = await import('./chat/trace/otlp.ts');
-    const body = encodeTurns(turns, (value) =>
-      includeContent ? masker.mask(JSON.stringify(value ?? null)) : undefined,
-    );
+    const { encodeTurns, rejectionIn } = await import('./chat/trace/otlp.ts');
+    const { readBody } = await import('../../servers/network.ts');
+    const body = encodeTurns(turns, (value) => (includeContent ? masker.mask(JSON.stringify(value)) : undefined));
 
     const url = new URL(endpoint);
     url.pathname = url.pathname.replace(/(\/v1\/traces)?\/?$/, '/v1/traces');
-    const refused = (why: string) =>
-      new Failure(
-        `Traces cannot be sent to ${url.origin}${url.pathname}: ${why}.`,
+    try {
+      const signal = AbortSignal.timeout(TIMEOUT_MS);
+      const response = await this.#post(url.href, { method: 'POST', headers, body, redirect: 'error', signal });
+      const rejection = rejectionIn((await readBody(response, MAX_ANSWER_BYTES, signal)).bytes);
+      if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
+      // The address of a backend's own UI answers any path with its page.
+      if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('it answered with a web page');
+      if (rejection) throw new Error(rejection);
+    } catch (error) {
+      throw new Failure(
+        `Traces cannot be sent to ${url.origin}${url.pathname}: ${masker.mask(rootCause(error))}.`,
         'Check the endpoint and its headers in Settings.',
       );
+    }
+  }
+
+  /** Asks a busy collector again, for as long as the time limit allows. */
+  async #post(url: string, init: RequestInit) {
     const send = this.#fetch;
-    const response = await send(url.href, {
-      method: 'POST',
-      headers,
-      body,
-      redirect: 'error',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch((error: Error) => {
-      throw refused(rootCause(error));
-    });
-    await response.body?.cancel();
-    if (!response.ok) throw refused(`it answered HTTP ${response.status}`);
+    const deadline = Date.now() + TIMEOUT_MS;
+    for (let backoffMs = FIRST_WAIT_MS; ; backoffMs *= 2) {
+      const response = await send(url, init);
+      const waitMs = Math.max(backoffMs, Number(response.headers.get('retry-after')) * 1000 || 0);
+      if (!RETRYABLE.includes(response.status) || Date.now() + waitMs >= deadline) return response;
+      await response.body?.cancel();
+      await delay(waitMs);
+    }
   }
 }
