@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fakeForge } from '../fakes/forge.ts';
 import { sendJson } from '../fakes/loopback.ts';
+import { startHost } from '../support/host.ts';
 import { processesOf } from '../support/servers.ts';
 import { putFiles } from './put-files.ts';
 import { startBuiltins, TINY_PNG } from './support.ts';
@@ -115,4 +116,13 @@ test('a rate limit says how long to wait', async () => {
   expect(await limit(403, 'API rate limit exceeded', usedUp)).toMatch(/in (29|30) min\. GITHUB_ACCESS_TOKEN raises/);
   expect(await limit(429, 'Retry later', { 'retry-after': '120' })).toContain('in 2 min');
   expect(await limit(403, 'Resource protected by SAML', {})).toContain('SAML');
+});
+
+test('an export masks the stored token, also in a process that has not used it', async () => {
+  const { user, host } = startBuiltins();
+  await host.request('secrets.set', { owner: 'repos', values: { GITHUB_ACCESS_TOKEN: 'a-stored-token' } });
+  const call = { name: 'basics:text_length', arguments: { text: 'a-stored-token' } };
+  const { chatId } = await host.request('chats.runTool', call);
+  await host.next('done');
+  expect(await startHost(user).request('chats.export', { chatId, format: 'json' })).toContain('"text": "••••••"');
 });

@@ -88,6 +88,12 @@ test('a page of endlessly nested tags holds up neither the host nor, for long, t
   expect(await next).toMatch(/\nPlain$/);
 });
 
+test('text around tags that are nested deeply is still read', async () => {
+  const html = `Before${'<div>'.repeat(10_000)}${'</div>'.repeat(10_000)}After`;
+  const { url, data } = await startSite(serve({ 'content-type': 'text/html' }, html));
+  expect((await data('web:request', { url })).body).toMatch(/^Before.*After$/s);
+});
+
 test.each([
   ['the header before the page', '; charset=utf-8', '<meta charset="gbk">'],
   ['UTF-8 where only a script names another', '', '<script charset="gbk"></script>'],

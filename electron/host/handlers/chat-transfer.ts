@@ -5,9 +5,12 @@ import { providerOwner } from '../config/secrets.ts';
 import type { Parts } from '../parts.ts';
 
 /** The masker knows only the secrets that this process has used, and an old chat may hold any. */
-async function learnSecrets({ config, models }: Parts) {
+async function learnSecrets({ config, models, builtins }: Parts) {
   const { secrets, servers, masker, env } = config;
-  const owners = [...servers.value.map(({ name }) => name), ...models.providers().map(({ id }) => providerOwner(id))];
+  const owners = [
+    ...[...servers.value, ...builtins.servers].map(({ name }) => name),
+    ...models.providers().map(({ id }) => providerOwner(id)),
+  ];
   for (const owner of owners) for (const name of secrets.names(owner)) await secrets.get(owner, name);
   for (const values of [env, ...servers.value.flatMap(({ entry }) => [entry.env, entry.headers])]) {
     for (const [name, value] of Object.entries(values ?? {})) {

@@ -1,8 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { chat } from '../../../contract/chats.ts';
 import { Failure } from '../../../contract/failure.ts';
-import { describeIssues } from '../../../contract/json.ts';
+import { describeIssues, isObject, mapValues, parseJson } from '../../../contract/json.ts';
 import { message } from '../../../contract/messages.ts';
 import type { Store } from '../../store/index.ts';
 import { newCallId } from '../ids.ts';
@@ -31,30 +32,33 @@ export function archiveOf(store: Store, chatId: string): Archive {
     session: store.sessionValues
       .list(chatId)
       .map(({ key }) => ({ key, value: JSON.parse(store.sessionValues.get(chatId, key) ?? 'null') })),
-    blobs: store.blobs.ofChat(chatId).map(({ data, ...blob }) => {
-      const text = data.toString();
-      return Buffer.from(text).equals(data) ? { ...blob, text } : { ...blob, base64: data.toString('base64') };
-    }),
+    blobs: store.blobs
+      .ofChat(chatId)
+      .map(({ data, ...blob }) =>
+        isUtf8(data) ? { ...blob, text: data.toString() } : { ...blob, base64: data.toString('base64') },
+      ),
   };
+}
+
+/** A copy with each string converted. `key` is the name of the field that holds it. */
+function mapStrings<Value>(value: Value, convert: (text: string, key: string) => string, key = ''): Value {
+  if (typeof value === 'string') return convert(value, key) as Value;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, convert)) as Value;
+  return isObject(value) ? (mapValues(value, (item, name) => mapStrings(item, convert, name)) as Value) : value;
 }
 
 /** Masks string by string, so that the JSON stays valid and the bytes of files stay whole. */
 export function toJson({ blobs, ...rest }: Archive, mask: (text: string) => string) {
-  const masked = JSON.parse(JSON.stringify(rest), (_key, value) => (typeof value === 'string' ? mask(value) : value));
   const safeBlobs = blobs.map((blob) => ('text' in blob ? { ...blob, text: mask(blob.text) } : blob));
-  return JSON.stringify({ ...masked, blobs: safeBlobs }, null, 2);
+  return JSON.stringify({ ...mapStrings(rest, mask), blobs: safeBlobs }, null, 2);
 }
 
 const notAnExport = (why: string) =>
   new Failure(`This file is not a chat that Tooldeck exported: ${why}.`, 'Choose a file made by Export as JSON.');
 
 function parse(json: string) {
-  let value: unknown;
-  try {
-    value = JSON.parse(json);
-  } catch {
-    throw notAnExport('it is not JSON');
-  }
+  const value = parseJson(json);
+  if (value === undefined) throw notAnExport('it is not JSON');
   const parsed = archive.safeParse(value);
   if (!parsed.success) throw notAnExport(describeIssues(parsed.error.issues.slice(0, 3)));
   const { chat, messages, blobs } = parsed.data;
@@ -75,10 +79,7 @@ function withNewIds(original: Archive): Archive {
     ...original.blobs.map(({ id }) => [id, newCallId()] as const),
   ]);
   const renamed = (id: string) => ids.get(id) ?? id;
-  return JSON.parse(JSON.stringify(original), (key, value) => {
-    if (typeof value !== 'string') return value;
-    return ID_FIELDS.has(key) ? renamed(value) : value.replace(CUT_NOTE, renamed);
-  });
+  return mapStrings(original, (text, key) => (ID_FIELDS.has(key) ? renamed(text) : text.replace(CUT_NOTE, renamed)));
 }
 
 /** A chat that is already here comes in as a copy, so nothing is overwritten. */
