@@ -6,7 +6,7 @@ import { parseJson } from '../../electron/contract/json.ts';
 import { binaryAnswer, textEncoding } from '../content.ts';
 import type { ToolContext } from '../context.ts';
 import { type Entry, listingAnswer, MAX_ENTRIES } from '../listing.ts';
-import { parseReply } from '../network.ts';
+import { parseReply, type ServiceReply } from '../network.ts';
 import { Answer } from '../tool.ts';
 import { type Api, openApi } from './api.ts';
 import { findRepository } from './repository.ts';
@@ -21,7 +21,8 @@ const node = z.object({
   size: z.number().optional(),
 });
 const githubTree = z.object({ tree: z.array(node.extend({ sha: z.string() })), truncated: z.boolean() });
-const githubFolder = z.array(z.object({ sha: z.string(), _links: z.object({}) })).min(1);
+const githubEntry = z.object({ sha: z.string(), type: z.string(), _links: z.object({}) });
+const githubDescription = z.union([z.array(githubEntry).min(1), githubEntry]);
 
 interface Wanted {
   repo: string;
@@ -91,25 +92,27 @@ export async function tree(wanted: Wanted & { recursive: boolean }, context: Too
   return listingAnswer(entries, about, truncated);
 }
 
+/** What is not a file GitHub describes in JSON, whatever was asked for. */
+function requireFile(path: string, { headers, bytes }: ServiceReply) {
+  if (!headers.get('content-type')?.startsWith('application/json')) return;
+  const { data } = githubDescription.safeParse(parseJson(bytes));
+  if (Array.isArray(data)) throw new Failure(`${path || '/'} is a folder.`, 'Use repos:tree.');
+  if (data?.type === 'submodule') throw new Failure(`${path} is a submodule.`, '.gitmodules names its repository.');
+}
+
 export async function read(wanted: Wanted, context: ToolContext) {
   const { api, isGitHub, about } = await open(wanted, context);
   const { path, ref } = about;
   const encoded = encodeURIComponent(path);
-  const { bytes, truncated, headers } = isGitHub
+  const reply = isGitHub
     ? await api(
         `contents/${encoded.replaceAll('%2F', '/')}`,
         wanted.ref ? { ref } : {},
         'application/vnd.github.raw+json',
       )
     : await api(`repository/files/${encoded}/raw`, { ref });
-  // GitHub answers for a folder with its listing, whatever was asked for.
-  if (
-    isGitHub &&
-    headers.get('content-type')?.startsWith('application/json') &&
-    githubFolder.safeParse(parseJson(bytes)).success
-  ) {
-    throw new Failure(`${path || '/'} is a folder.`, 'Use repos:tree.');
-  }
+  if (isGitHub) requireFile(path, reply);
+  const { bytes, truncated } = reply;
   if (truncated) throw new Failure(`${path} is larger than 10 MiB.`, 'Clone the repository, and use files:read.');
   const encoding = textEncoding(bytes);
   if (!encoding) return binaryAnswer(path, bytes, about);

@@ -106,6 +106,12 @@ test('quitting in the middle of a clone leaves no process and no folder', async 
   await expect.poll(() => readdirSync(workspace)).toEqual([]);
 });
 
+test("GitHub's description of a submodule is not taken for a file", async () => {
+  const { forge, repo, refusal } = await startForge('github');
+  forge.instead = (_, response) => sendJson(response, 200, { type: 'submodule', sha: 'abc', _links: {} }) ?? true;
+  expect(await refusal('repos:read', { repo, path: 'vendor' })).toContain('vendor is a submodule');
+});
+
 test('a rate limit says how long to wait', async () => {
   const { forge, repo, refusal } = await startForge('github', { token: false });
   const limit = (status, message, headers) => {
