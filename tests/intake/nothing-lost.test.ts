@@ -44,9 +44,16 @@ describe('servers.json', () => {
 });
 
 describe('several processes', () => {
-  function startWriter(user, prefix, count) {
+  function startWriter(user, prefix, count, wrapper = []) {
     const env = { ...user.env, ELECTRON_RUN_AS_NODE: '1' };
-    const child = spawn(process.execPath, [join(import.meta.dirname, 'writer.ts'), prefix, String(count)], { env });
+    const [command, ...args] = [
+      ...wrapper,
+      process.execPath,
+      join(import.meta.dirname, 'writer.ts'),
+      prefix,
+      String(count),
+    ];
+    const child = spawn(command, args, { env });
     onTestFinished(() => void child.kill());
     const saved = [];
     createInterface({ input: child.stdout }).on('line', (name) => saved.push(name));
@@ -77,6 +84,15 @@ describe('several processes', () => {
       names.map((name) => cli(user, 'add', `KEY='key of ${name}' node ${script}`, '--name', name, '--yes')),
     );
     await expectIntact(user, names);
+  });
+
+  test('whose disk runs full in the middle of a file leave the one before', async () => {
+    const user = newUser();
+    // Past this limit on a file's size, as on a full disk, a write stores what fits and reports no error.
+    const { saved, closed } = startWriter(user, 'a', 1000, ['sh', '-c', 'ulimit -f 16; exec "$@"', 'sh']);
+    expect(await closed).toEqual([1, null]);
+    expect(saved.length).toBeGreaterThan(10);
+    await expectIntact(user, saved);
   });
 
   test('killed in the middle of saving leave whole files and no lock', async () => {

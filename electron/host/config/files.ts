@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
@@ -10,5 +10,6 @@ export const readEnvFile = (path: string) => parseEnv(readText(path));
 /** Atomic, readable by the owner alone, and written through a symlink. */
 export async function writePrivate(path: string, text: string) {
   const { default: writeFileAtomic } = await import('write-file-atomic');
-  writeFileAtomic.sync(path, text, { mode: 0o600 });
+  // The library makes one `write` call, and would put in place the part that fitted on a disk that has run full.
+  writeFileAtomic.sync(path, '', { mode: 0o600, tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
 }

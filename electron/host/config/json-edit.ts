@@ -1,71 +1,97 @@
-import {
-  applyEdits,
-  createScanner,
-  findNodeAtLocation,
-  type JSONPath,
-  modify,
-  type Node,
-  parseTree,
-} from 'jsonc-parser';
+import { applyEdits, createScanner, type Edit, type Node, parseTree } from 'jsonc-parser';
 import { Failure } from '../../contract/failure.ts';
 import { isObject } from '../../contract/json.ts';
 
+// The library's `modify` is not used. It takes the comments around a property away with it, puts a new property
+// between its neighbour and that one's comment, and needs quadratic time for a file on one line.
+
+type Path = string[];
+
 /** Edits only what differs between `before` and `after`, so that comments inside the value stay. */
-export function patchJson(text: string, path: JSONPath, before: unknown, after: unknown): string {
+export function patchJson(text: string, path: Path, before: unknown, after: unknown): string {
   if (JSON.stringify(before) === JSON.stringify(after)) return text;
   if (after === undefined) return removeProperty(text, path);
-  if (!isObject(before) || !isObject(after)) {
-    checkUnambiguous(treeOf(text), path);
-    const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +(?=")/m.exec(text)?.[0].length ?? 2 };
-    return applyEdits(text, modify(text, path, after, { formattingOptions }));
-  }
+  if (!isObject(before) || !isObject(after)) return setValue(text, path, after);
   const [from, to] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   const keys = new Set([...from.keys(), ...to.keys()]);
   return [...keys].reduce((edited, key) => patchJson(edited, [...path, key], from.get(key), to.get(key)), text);
 }
 
-export function renameKey(text: string, path: JSONPath, to: string) {
-  const key = findProperty(text, path)?.children?.[0];
-  return key ? applyEdits(text, [{ offset: key.offset, length: key.length, content: JSON.stringify(to) }]) : text;
+export function renameKey(text: string, path: Path, to: string) {
+  const key = path.at(-1) === to ? undefined : locate(text, path).value?.parent?.children?.[0];
+  return key ? replace(text, key, JSON.stringify(to)) : text;
 }
 
 /** A value as it is written, with its comments. */
-export function sourceOf(text: string, path: JSONPath) {
-  const value = findProperty(text, path)?.children?.[1];
-  return value && text.slice(value.offset, value.offset + value.length);
+export function sourceOf(text: string, path: Path) {
+  const { value } = locate(text, path);
+  return value && text.slice(value.offset, endOf(value));
 }
 
 /** Adds a property whose value `sourceOf` gave. */
-export function insertSource(text: string, path: JSONPath, source: string) {
-  const marked = patchJson(text, path, undefined, null);
-  const value = findProperty(marked, path)?.children?.[1];
-  return value ? applyEdits(marked, [{ offset: value.offset, length: value.length, content: source }]) : text;
+export function insertSource(text: string, path: Path, source: string) {
+  const marked = setValue(text, path, null);
+  const { value } = locate(marked, path);
+  return value ? replace(marked, value, source) : text;
 }
 
-const treeOf = (text: string) => parseTree(text, [], { allowTrailingComma: true });
+const endOf = (node: Node) => node.offset + node.length;
 
-function findProperty(text: string, path: JSONPath) {
-  const tree = treeOf(text);
-  checkUnambiguous(tree, path);
-  return tree && findNodeAtLocation(tree, path)?.parent;
+const replace = (text: string, { offset, length }: Node, content: string) =>
+  applyEdits(text, [{ offset, length, content }]);
+
+/** The value at `path`, and the object that has it or would. */
+function locate(text: string, path: Path) {
+  let value = parseTree(text, [], { allowTrailingComma: true });
+  let object: Node | undefined;
+  for (const key of path) {
+    object = value?.type === 'object' ? value : undefined;
+    const [property, twin] = object?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+    if (twin) {
+      throw new Failure(`The file has "${key}" twice, so it is unclear which to change.`, 'Delete or rename one.');
+    }
+    value = property?.children?.[1];
+  }
+  return { object, value };
 }
 
-/** Of two properties with one name the last is read, but the library would edit the first. */
-function checkUnambiguous(node: Node | undefined, [key, ...rest]: JSONPath) {
-  if (node?.type !== 'object') return;
-  const [property, twin] = node.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
-  if (twin)
-    throw new Failure(`The file has "${key}" twice, so it is unclear which to change.`, 'Delete or rename one.');
-  checkUnambiguous(property?.children?.[1], rest);
+const indentAt = (text: string, offset: number) =>
+  /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
+
+/** Follows the file's indentation and line ends. An object that is written on one line stays so. */
+function setValue(text: string, path: Path, value: unknown): string {
+  const { object, value: old } = locate(text, path);
+  const key = path.at(-1) ?? '';
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const lineEnd = /\r?\n/.exec(text)?.[0] ?? '\n';
+  const indented = (indent: string) => JSON.stringify(value, null, step).replaceAll('\n', lineEnd + indent);
+  if (old) return replace(text, old, indented(indentAt(text, old.offset)));
+  if (!object) return setValue(text, path.slice(0, -1), { [key]: value });
+
+  const last = object.children?.at(-1);
+  const name = JSON.stringify(key);
+  const insertion = (offset: number, content: string): Edit => ({ offset, length: 0, content });
+  const inside = text.slice(object.offset, endOf(object) - 1);
+  if (last && !inside.includes('\n')) {
+    return applyEdits(text, [insertion(endOf(last), `, ${name}: ${JSON.stringify(value)}`)]);
+  }
+  const outer = indentAt(text, object.offset);
+  const sibling = last ? indentAt(text, last.offset) : '';
+  const indent = sibling.length > outer.length ? sibling : outer + step;
+  const filled = inside.trimEnd().length;
+  const closing = inside.includes('\n', filled) ? '' : lineEnd + outer;
+  return applyEdits(text, [
+    ...(last && !commaAfter(text, last) ? [insertion(endOf(last), ',')] : []),
+    insertion(object.offset + filled, `${lineEnd}${indent}${name}: ${indented(indent)}${closing}`),
+  ]);
 }
 
-/** The library's own removal takes the comments between a property and its neighbours with it. */
-function removeProperty(text: string, path: JSONPath) {
-  const property = findProperty(text, path);
+function removeProperty(text: string, path: Path) {
+  const property = locate(text, path).value?.parent;
   if (!property) return text;
   const siblings = property.parent?.children ?? [];
   const comma = commaAfter(text, property) ?? commaAfter(text, siblings[siblings.indexOf(property) - 1]);
-  const end = property.offset + property.length;
+  const end = endOf(property);
   const lineStart = text.slice(0, property.offset).search(/\r?\n[ \t]*$/);
   const endsItsLine = /^[ \t]*,?[ \t]*\r?\n/.test(text.slice(end));
   const start = lineStart >= 0 && endsItsLine ? lineStart : property.offset;
@@ -75,7 +101,7 @@ function removeProperty(text: string, path: JSONPath) {
 function commaAfter(text: string, node: Node | undefined) {
   if (!node) return undefined;
   const scanner = createScanner(text, true);
-  scanner.setPosition(node.offset + node.length);
+  scanner.setPosition(endOf(node));
   scanner.scan();
   const offset = scanner.getTokenOffset();
   return text[offset] === ',' ? { offset, length: 1, content: '' } : undefined;

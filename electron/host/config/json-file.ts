@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type ParseError, parseTree } from 'jsonc-parser';
 import type { JsonObject } from '../../contract/common.ts';
 import { type Explanation, explain, Failure } from '../../contract/failure.ts';
-import { isObject } from '../../contract/json.ts';
+import { isObject, parseJson } from '../../contract/json.ts';
 import { describeSyntaxError } from '../../contract/json-syntax.ts';
 import { readText, writePrivate } from './files.ts';
 import type { Lock } from './lock.ts';
@@ -18,6 +18,7 @@ export class JsonFile<Value> {
   value: Value;
   problem: Explanation | undefined;
   #text: string | undefined;
+  #parsed: { text: string; document: JsonObject | undefined; value: Value } | undefined;
   readonly #interpret: Interpret<Value>;
   readonly #lock: Lock;
   readonly #onChange: () => void;
@@ -39,9 +40,10 @@ export class JsonFile<Value> {
   async edit(change: (text: string, document: JsonObject) => string) {
     await this.#lock(async () => {
       const text = readText(this.path);
-      const document = parseDocument(text, this.path);
-      const changed = change(text.trim() ? text : '{}\n', document);
-      this.#interpret(parseDocument(changed, this.path));
+      const { document } = this.#parse(text);
+      // A file that is empty, or has only comments, gets its braces first.
+      const changed = change(document ? text : `${text}\n{}\n`.trimStart(), document ?? {});
+      this.#parse(changed);
       if (changed !== text) await writePrivate(this.path, changed);
     });
     this.refresh();
@@ -53,7 +55,7 @@ export class JsonFile<Value> {
       const text = readText(this.path);
       if (text === this.#text) return false;
       this.#text = text;
-      this.value = this.#interpret(parseDocument(text, this.path));
+      this.value = this.#parse(text).value;
       this.problem = undefined;
     } catch (error) {
       this.#text = undefined;
@@ -63,15 +65,27 @@ export class JsonFile<Value> {
     }
     return true;
   }
+
+  /** Throws for a text that the app cannot use. An edit meets each text several times, and parses it once. */
+  #parse(text: string) {
+    if (this.#parsed?.text !== text) {
+      const document = parseDocument(text, this.path);
+      this.#parsed = { text, document, value: this.#interpret(document ?? {}) };
+    }
+    return this.#parsed;
+  }
 }
 
-function parseDocument(text: string, path: string): JsonObject {
+function parseDocument(text: string, path: string) {
+  // Several times faster, for a file without comments.
+  const plain = parseJson(text);
+  if (isObject(plain)) return plain;
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const fix = `Correct ${path}. Tooldeck leaves the file as it is until then.`;
   const [error] = errors;
   if (error) throw new Failure(`${basename(path)} is not valid JSON: ${describeSyntaxError(text, error)}.`, fix);
-  if (!tree) return {};
+  if (!tree) return undefined;
   // `parse` would lose a key named `__proto__`. The clone gives the objects their usual prototype.
   const document: unknown = structuredClone(getNodeValue(tree));
   if (!isObject(document)) throw new Failure(`${basename(path)} must hold an object in braces.`, fix);

@@ -1,8 +1,8 @@
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Failure } from '../../contract/failure.ts';
+import { SQLITE_BUSY } from '../../contract/sqlite.ts';
 
-const SQLITE_BUSY = 5;
 const RETRY_MS = 10;
 const GIVE_UP_MS = 60_000;
 

@@ -1,32 +1,12 @@
-import * as z from 'zod';
 import type { ServerEntry } from '../../contract/entries.ts';
 import { Failure } from '../../contract/failure.ts';
 import { seal, unseal } from './cipher.ts';
-import { readText, writePrivate } from './files.ts';
 import type { Lock } from './lock.ts';
 import type { Masker } from './masker.ts';
 import type { Paths } from './paths.ts';
-import { createKey, type KeyLocation, keyLocation, loadKey } from './secret-key.ts';
+import { createKey, type KeyLocation, loadKey } from './secret-key.ts';
+import { SecretsFile, type StoredSecret } from './secrets-file.ts';
 import { readsSecret, targetOf } from './target.ts';
-
-const storedSecret = z.object({
-  owner: z.string(),
-  name: z.string(),
-  sealed: z.string(),
-  /** The targets that the user has given it to. Absent for a provider's, and until its server exists. */
-  givenTo: z.array(z.string()).optional(),
-});
-type StoredSecret = z.infer<typeof storedSecret>;
-
-const vault = z.object({
-  version: z.literal(1),
-  key: keyLocation,
-  secrets: z.array(storedSecret),
-});
-type Vault = z.infer<typeof vault>;
-
-const findSecret = (stored: Vault | undefined, owner: string, name: string) =>
-  stored?.secrets.find((secret) => secret.owner === owner && secret.name === name);
 
 const mayGoTo = ({ givenTo }: StoredSecret, entry: ServerEntry | undefined) =>
   !givenTo || (entry !== undefined && givenTo.includes(targetOf(entry)));
@@ -35,45 +15,47 @@ type EntryOf = (owner: string) => ServerEntry | undefined;
 
 export const providerOwner = (id: string) => `provider:${id}`;
 
-/** `secrets.json`. An owner is a server's name or `provider:ID`. Names are in the clear; values are encrypted. */
+/** Who may have which secret. An owner is a server's name or `provider:ID`. Names are in the clear; values are encrypted. */
 export class Secrets {
   readonly #paths: Paths;
   readonly #lock: Lock;
   readonly #masker: Masker;
   readonly #entryOf: EntryOf;
-  #glanced: { stored: Vault | undefined } | undefined;
+  readonly #file: SecretsFile;
   #key: { location: string; bytes: Promise<Buffer> } | undefined;
 
   constructor(paths: Paths, lock: Lock, masker: Masker, entryOf: EntryOf) {
     this.#paths = paths;
+    this.#file = new SecretsFile(paths.secrets);
     this.#lock = lock;
     this.#masker = masker;
     this.#entryOf = entryOf;
   }
 
   keyLocation() {
-    return this.#read()?.key.in ?? 'none';
+    return this.#file.read()?.key.in ?? 'none';
   }
 
   /** Does not open the keychain. */
   names(owner: string) {
-    return this.#ownedBy(owner).map((secret) => secret.name);
+    return this.#file.ownedBy(owner).map((secret) => secret.name);
   }
 
   /** Changes when the secret does. Does not open the keychain, and leaves a damaged file for `get` to report. */
   fingerprint(owner: string, name: string) {
-    try {
-      const secret = findSecret(this.#glance(), owner, name);
-      return secret && (mayGoTo(secret, this.#entryOf(owner)) ? secret.sealed : 'withheld');
-    } catch {
-      return undefined;
-    }
+    const secret = this.#file.glanceAt(owner).find((each) => each.name === name);
+    return secret && (mayGoTo(secret, this.#entryOf(owner)) ? secret.sealed : 'withheld');
+  }
+
+  /** The same objects until one of the owner's secrets changes, or another process writes the file. */
+  glanceAt(owner: string): readonly unknown[] {
+    return this.#file.glanceAt(owner);
   }
 
   /** Throws `KeyUnreachable` when the secret exists but its key cannot be had, and a `Failure` when it is withheld. */
   async get(owner: string, name: string) {
-    const stored = this.#read();
-    const secret = findSecret(stored, owner, name);
+    const stored = this.#file.read();
+    const secret = stored?.secrets.find((each) => each.owner === owner && each.name === name);
     if (!stored || !secret) return undefined;
     const entry = this.#entryOf(owner);
     if (!mayGoTo(secret, entry)) {
@@ -94,19 +76,20 @@ export class Secrets {
   async set(owner: string, values: Record<string, string>, entry = this.#entryOf(owner)) {
     if (Object.keys(values).length === 0) return;
     await this.#lock(async () => {
-      const stored = this.#read() ?? { version: 1, key: await createKey(this.#paths.secretKey), secrets: [] };
+      const stored = this.#file.read() ?? { version: 1, key: await createKey(this.#paths.secretKey), secrets: [] };
       const key = await this.#loadKey(stored.key);
       const kept = stored.secrets.filter((secret) => secret.owner !== owner || !Object.hasOwn(values, secret.name));
       const givenTo = entry && [targetOf(entry)];
       const added = Object.entries(values).map(([name, value]) => ({ owner, name, sealed: seal(value, key), givenTo }));
-      await this.#write({ ...stored, secrets: [...kept, ...added] });
+      await this.#file.write({ ...stored, secrets: [...kept, ...added] });
     });
     for (const value of Object.values(values)) this.#masker.remember(value);
   }
 
   /** The secrets that `entry` would read but may not have. Does not open the keychain. */
   withheld(owner: string, entry: ServerEntry) {
-    return this.#ownedBy(owner)
+    return this.#file
+      .ownedBy(owner)
       .filter((secret) => readsSecret(entry, secret.name) && !mayGoTo(secret, entry))
       .map(({ name, givenTo }) => ({ name, givenTo: givenTo?.at(-1) ?? '' }));
   }
@@ -128,7 +111,9 @@ export class Secrets {
   async follow(owner: string, entry: ServerEntry) {
     const before = this.#entryOf(owner);
     if (!before || targetOf(before) === targetOf(entry)) return;
-    const kept = this.#ownedBy(owner).filter((secret) => mayGoTo(secret, before) && readsSecret(entry, secret.name));
+    const kept = this.#file
+      .ownedBy(owner)
+      .filter((secret) => mayGoTo(secret, before) && readsSecret(entry, secret.name));
     await this.give(
       owner,
       kept.map(({ name }) => name),
@@ -151,42 +136,11 @@ export class Secrets {
     ]);
   }
 
-  #ownedBy(owner: string) {
-    return (this.#read()?.secrets ?? []).filter((secret) => secret.owner === owner);
-  }
-
-  #rewrite(change: (secrets: Vault['secrets']) => Vault['secrets']) {
+  #rewrite(change: (secrets: StoredSecret[]) => StoredSecret[]) {
     return this.#lock(async () => {
-      const stored = this.#read();
-      if (stored) await this.#write({ ...stored, secrets: change(stored.secrets) });
+      const stored = this.#file.read();
+      if (stored) await this.#file.write({ ...stored, secrets: change(stored.secrets) });
     });
-  }
-
-  #write(changed: Vault) {
-    return writePrivate(this.#paths.secrets, `${JSON.stringify(changed, null, 2)}\n`);
-  }
-
-  /** One reading for a whole synchronous pass over the servers, which would otherwise take quadratic time. */
-  #glance() {
-    if (!this.#glanced) {
-      this.#glanced = { stored: this.#read() };
-      queueMicrotask(() => {
-        this.#glanced = undefined;
-      });
-    }
-    return this.#glanced.stored;
-  }
-
-  #read(): Vault | undefined {
-    const text = readText(this.#paths.secrets);
-    try {
-      return text ? vault.parse(JSON.parse(text)) : undefined;
-    } catch {
-      throw new Failure(
-        `${this.#paths.secrets} is damaged, or was written by a newer Tooldeck.`,
-        'Update Tooldeck or restore the file. If you delete it, enter your secrets again.',
-      );
-    }
   }
 
   #loadKey(location: KeyLocation) {

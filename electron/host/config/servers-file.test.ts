@@ -136,3 +136,27 @@ test('a server that is written twice is not edited, and the others still are', a
   await servers.patch('b', { disabled: true });
   expect(servers.entryOf('b')).toEqual({ command: 'z', disabled: true });
 });
+
+test.each([
+  [
+    "after its neighbour's comment, with the file's tabs and line ends",
+    '{\r\n\t"mcpServers": {\r\n\t\t"a": { "command": "x" } // about a\r\n\t}\r\n}',
+    '{\r\n\t"mcpServers": {\r\n\t\t"a": { "command": "x" }, // about a\r\n\t\t"b": {\r\n\t\t\t"command": "y"\r\n\t\t}\r\n\t}\r\n}',
+  ],
+  [
+    'on the line of a file that has one',
+    '{"mcpServers":{"a":{"command":"x"},}}',
+    '{"mcpServers":{"a":{"command":"x"}, "b": {"command":"y"},}}',
+  ],
+  ['into a new file', undefined, `${JSON.stringify({ mcpServers: { b: { command: 'y' } } }, null, 2)}\n`],
+  ['in place of null', '{"mcpServers": null}', '{"mcpServers": {\n  "b": {\n    "command": "y"\n  }\n}}'],
+  [
+    'below a comment that is all there was',
+    '// Mine',
+    `// Mine\n${JSON.stringify({ mcpServers: { b: { command: 'y' } } }, null, 2)}\n`,
+  ],
+])('a server is added %s', async (_where, before, after) => {
+  const { servers, text } = open(before);
+  await servers.save('b', { command: 'y' });
+  expect(text()).toBe(after);
+});

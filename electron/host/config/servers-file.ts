@@ -24,15 +24,18 @@ type BeforePatch = (name: string, patched: ServerEntry) => Promise<void>;
 /** `servers.json`. */
 export class ServersFile extends JsonFile<ConfiguredServer[]> {
   readonly #beforePatch: BeforePatch;
+  #index: { of: ConfiguredServer[]; entries: Map<string, ServerEntry> } | undefined;
 
   constructor(path: string, lock: Lock, onChange: () => void, beforePatch: BeforePatch) {
-    const interpret = (document: JsonObject) => [...entriesIn(document)].map(([name, raw]) => readServer(name, raw));
-    super(path, interpret, lock, onChange);
+    super(path, serverReader(), lock, onChange);
     this.#beforePatch = beforePatch;
   }
 
   entryOf(name: string) {
-    return this.value.find((server) => server.name === name)?.entry;
+    if (this.#index?.of !== this.value) {
+      this.#index = { of: this.value, entries: new Map(this.value.map((server) => [server.name, server.entry])) };
+    }
+    return this.#index.entries.get(name);
   }
 
   /** Reads the file again, and throws if it cannot be edited. */
@@ -99,6 +102,21 @@ function entriesIn(document: JsonObject) {
     throw new Failure(`"${ROOT_KEY}" in servers.json is not an object.`, 'Write {"mcpServers": {"name": {…}}}.');
   }
   return new Map(Object.entries(entries));
+}
+
+/** A server that is written as it was the last time is the same object, so that nothing need look at it again. */
+function serverReader() {
+  let known = new Map<string, { written: string; server: ConfiguredServer }>();
+  return (document: JsonObject) => {
+    const before = known;
+    known = new Map();
+    return [...entriesIn(document)].map(([name, raw]) => {
+      const [old, written] = [before.get(name), JSON.stringify(raw)];
+      const read = old?.written === written ? old : { written, server: readServer(name, raw) };
+      known.set(name, read);
+      return read.server;
+    });
+  };
 }
 
 function readServer(name: string, raw: unknown): ConfiguredServer {

@@ -15,12 +15,13 @@ export function watchFiles(paths: string[], onChange: () => void): () => void {
   }
 
   function start() {
-    const targets = paths.flatMap((path) => (existsSync(path) ? [path, realpathSync(path)] : [path]));
+    const targets = paths.flatMap((path) => [path, realPathOf(path)]).map(firstMissingFolderOr);
     const names = new Set(targets.map((path) => basename(path)));
     const folders = new Set(targets.map((path) => dirname(path)));
     watchers = [...folders].flatMap((folder) =>
       watchFolder(folder, (name) => {
-        if (name && !names.has(name)) return;
+        // A folder that is deleted or moved reports its own name.
+        if (name && !names.has(name) && name !== basename(folder)) return;
         clearTimeout(timer);
         timer = setTimeout(settled, SETTLE_MS);
       }),
@@ -28,7 +29,7 @@ export function watchFiles(paths: string[], onChange: () => void): () => void {
   }
 
   function settled() {
-    // A symlink may point elsewhere now.
+    // A symlink may point elsewhere now, and a folder may have come or gone.
     stop();
     start();
     onChange();
@@ -38,7 +39,19 @@ export function watchFiles(paths: string[], onChange: () => void): () => void {
   return stop;
 }
 
-/** None for a folder that is missing, or when the system has run out of watches, which must not stop the app. */
+function realPathOf(path: string) {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+/** A build deletes its output folder and makes it again, which only the folder above can tell. */
+const firstMissingFolderOr = (path: string): string =>
+  dirname(path) === path || existsSync(dirname(path)) ? path : firstMissingFolderOr(dirname(path));
+
+/** None for a folder that is closed to listing, or when the system has run out of watches, which must not stop the app. */
 function watchFolder(folder: string, onChange: (name: string | null) => void): FSWatcher[] {
   try {
     return [watch(folder, { persistent: false }, (_kind, name) => onChange(name)).on('error', () => {})];

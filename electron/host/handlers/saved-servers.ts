@@ -38,7 +38,7 @@ export function savedServers({ config, store, supervisor, applyConfig }: Parts) 
     }
     const dropped = referencedNames(before).filter((secret) => !referencedNames(entry).includes(secret));
     if (dropped.length > 0) await secrets.remove(name, dropped);
-    if (keepSecrets !== 'those it has') await releaseFiles(before);
+    if (previousName && keepSecrets !== 'those it has') await releaseFiles(before);
     applyConfig();
   }
 

@@ -1,5 +1,8 @@
 import { dirname } from 'node:path';
 import { Failure } from '../../contract/failure.ts';
+import { SQLITE_BUSY } from '../../contract/sqlite.ts';
+
+export { SQLITE_BUSY };
 
 const KEPT = 'What was saved before is safe.';
 
@@ -26,8 +29,6 @@ const unwritable = (place: string) =>
 
 const locked = (place: string) =>
   new Failure(`Another program keeps ${place} locked.`, 'Close that program, then try again.');
-
-export const SQLITE_BUSY = 5;
 
 /** By SQLite's primary result code, which is the low byte of the extended one. */
 const SQLITE_TROUBLE = new Map([
