@@ -6,6 +6,9 @@ export const serverName = z
   .max(200)
   .regex(/^[^:]*$/, 'A name cannot contain ":"');
 
+/** The input of a request about one server. */
+export const byName = z.object({ name: z.string() });
+
 const strings = z.record(z.string(), z.string());
 
 // A timer overflows past 2^31 ms and then fires at once.

@@ -15,11 +15,15 @@ export const variableReference = (name: string) => `\${${name}}`;
 /** Changes every text of an entry in which references expand. */
 export function mapEntryText(entry: ServerEntry, change: (text: string) => string): ServerEntry {
   const changed = { ...entry };
-  for (const key of ['command', 'url', 'cwd', 'envFile'] as const) if (entry[key]) changed[key] = change(entry[key]);
-  if (entry.args) changed.args = entry.args.map((arg) => change(arg));
-  for (const key of ['env', 'headers'] as const) {
-    if (entry[key]) changed[key] = mapValues(entry[key], (value) => change(value));
-  }
+  const { command, args, env, envFile, cwd, url, headers, oauth } = entry;
+  if (command) changed.command = change(command);
+  if (args) changed.args = args.map((arg) => change(arg));
+  if (env) changed.env = mapValues(env, (value) => change(value));
+  if (envFile) changed.envFile = change(envFile);
+  if (cwd) changed.cwd = change(cwd);
+  if (url) changed.url = change(url);
+  if (headers) changed.headers = mapValues(headers, (value) => change(value));
+  if (oauth) changed.oauth = mapValues(oauth, (value) => (typeof value === 'string' ? change(value) : value));
   return changed;
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { route } from './common.ts';
+import { byName } from './entries.ts';
 
 /** One JSON-RPC message. Long strings in it are cut, and secrets are masked. */
 const trafficEntry = z.object({
@@ -30,6 +31,6 @@ export type ServerFacts = z.infer<typeof serverFacts>;
 
 /** These send no events, so they cost nothing until a page shows them and asks at intervals. */
 export const inspectorRequests = {
-  'inspector.traffic': route(z.object({ name: z.string(), afterNumber: z.number().default(0) }), z.array(trafficEntry)),
-  'inspector.facts': route(z.object({ name: z.string() }), serverFacts),
+  'inspector.traffic': route(byName.extend({ afterNumber: z.number().default(0) }), z.array(trafficEntry)),
+  'inspector.facts': route(byName, serverFacts),
 };

@@ -1,11 +1,9 @@
 import * as z from 'zod';
 import { nothing, route } from './common.ts';
-import { serverEntry, serverName } from './entries.ts';
+import { byName, serverEntry, serverName } from './entries.ts';
 import { clash, draft, fieldValues, findings } from './offers.ts';
 import { server } from './servers.ts';
 import { setupId } from './setup.ts';
-
-const byName = z.object({ name: z.string() });
 
 const installation = z.object({
   /** An offer's id. */

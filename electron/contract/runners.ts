@@ -24,7 +24,8 @@ const TAKES_A_VALUE =
 // Nearly all of Docker's options take a value, so the others are listed.
 const DOCKER_SWITCH = /^(-[ditPq]+|--(rm|init|interactive|tty|detach|privileged|read-only|quiet|publish-all)|-.*=.*)$/s;
 
-export const programName = (command = '') => (command.split(/[\\/]/).at(-1) ?? '').replace(/\.(exe|cmd)$/i, '');
+/** A command without its folder or Windows extension. */
+export const programName = (command = '') => (command.split(/[\\/]/).at(-1) ?? '').replace(/\.(exe|cmd|bat)$/i, '');
 
 export const isContainerRunner = (command?: string) => /^(docker|podman)$/.test(programName(command));
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { nothing, route } from './common.ts';
-import { type ServerEntry, serverEntry, serverName, serverSwitches, setupStep } from './entries.ts';
+import { byName, type ServerEntry, serverEntry, serverName, serverSwitches, setupStep } from './entries.ts';
 import { tool } from './tools.ts';
 
 const { command, args, cwd, url, transport, startTimeoutMs } = serverEntry.shape;
@@ -72,8 +72,6 @@ const serverEdit = z.object({
   secrets: z.record(z.string(), z.string()).default({}),
 });
 export type ServerEdit = z.infer<typeof serverEdit>;
-
-const byName = z.object({ name: z.string() });
 
 export const serverRequests = {
   /** Starts none, unless `check` is set: then it connects to each first. */

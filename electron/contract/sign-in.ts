@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { nothing, route } from './common.ts';
-
-const byName = z.object({ name: z.string() });
+import { byName } from './entries.ts';
 
 export const signInRequests = {
   /**

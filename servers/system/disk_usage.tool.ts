@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { Failure } from '../../electron/contract/failure.ts';
+import { expandTilde } from '../../electron/contract/tilde.ts';
 import { defineTool } from '../tool.ts';
 
 export default defineTool({
@@ -10,7 +11,7 @@ export default defineTool({
   input: { path: z.string().optional().describe('Default: the home folder') },
   readOnly: true,
   async run({ path = '' }) {
-    const target = resolve(homedir(), path.replace(/^~(?=$|[\\/])/, '.'));
+    const target = resolve(homedir(), expandTilde(path, homedir()));
     const { bsize, blocks, bfree, bavail } = await statfs(target).catch((error: NodeJS.ErrnoException) => {
       throw error.code === 'ENOENT' ? new Failure(`${target} does not exist.`) : error;
     });

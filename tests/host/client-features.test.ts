@@ -1,5 +1,5 @@
-import { appendFileSync, copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { newUser, tempFolder } from '../support/home.ts';
@@ -205,16 +205,23 @@ describe('the inspector', () => {
     expect(facts.memoryBytes).toBeGreaterThan(1_000_000);
   });
 
-  test('a saved script is reloaded, also after it was broken', async () => {
-    const script = join(tempFolder(), 'server.mjs');
-    copyFileSync(fixture('puppet.js'), script);
-    const source = readFileSync(script, 'utf8');
+  test.each([
+    ['was broken', (script) => appendFileSync(script, '\nsyntax error(')],
+    ['was deleted with its folder, as by a build', (script) => rmSync(dirname(dirname(script)), { recursive: true })],
+  ])('a saved script is reloaded, also after it %s', async (_what, spoil) => {
+    const script = join(tempFolder(), 'dist/src/server.mjs');
+    const source = readFileSync(fixture('puppet.js'), 'utf8');
+    const write = (text) => {
+      mkdirSync(dirname(script), { recursive: true });
+      writeFileSync(script, text);
+    };
+    write(source);
     const host = startHost(newUser({ servers: { a: { command: 'node', args: [script] } } }));
     host.activate();
     await host.call('a:whoami');
-    appendFileSync(script, '\nsyntax error(');
+    spoil(script);
     await host.untilState('a', 'failed');
-    writeFileSync(script, source.replace('  echo:', "  added: () => text('new'),\n  echo:"));
+    write(source.replace('  echo:', "  added: () => text('new'),\n  echo:"));
     await expect.poll(async () => (await host.request('tools.list', {})).map(({ name }) => name)).toContain('a:added');
   });
 });

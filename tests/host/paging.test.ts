@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { newUser } from '../support/home.ts';
 import { startHost } from '../support/host.ts';
+import { puppet } from '../support/servers.ts';
 
 /** A server whose first page has the tools `first` and an empty cursor, which it answers with `second`. */
 function paged(first, second) {
@@ -27,4 +28,11 @@ test.each([
   const host = startHost(newUser({ servers: { a: paged(first, second) } }));
   expect((await host.request('servers.connect', { name: 'a' })).state.status).toBe('ready');
   expect((await host.request('servers.tools', { name: 'a' })).map(({ name }) => name)).toEqual(names);
+});
+
+test('pages past the limit are left out, with a note', async () => {
+  const tools = Array.from({ length: 1001 }, (_, index) => ({ name: `t${index}`, inputSchema: { type: 'object' } }));
+  const host = startHost(newUser({ servers: { a: puppet({ tools, pageSize: 1 }) } }));
+  expect((await host.request('servers.connect', { name: 'a' })).toolCount).toBe(1000);
+  expect(await host.log('a')).toEqual(['tools/list has more than 1000 pages. The rest are left out.']);
 });

@@ -1,21 +1,63 @@
+import { unescape as percentDecode } from 'node:querystring';
+
 // Hiding a shorter value, such as "1" or "true", would garble logs and protect nothing.
 const MIN_SECRET_LENGTH = 6;
 export const MASK = '••••••';
 
+// A text is read once, however many secrets there are: three characters in every four places are looked up, and
+// even the shortest secret covers one such triple.
+const STRIDE = MIN_SECRET_LENGTH - 2;
+const tripleAt = (text: string, at: number) =>
+  ((text.charCodeAt(at) & 0x3ff) << 20) | ((text.charCodeAt(at + 1) & 0x3ff) << 10) | (text.charCodeAt(at + 2) & 0x3ff);
+
+/** One way to write a secret, which has some triple at `offset`. */
+interface Lead {
+  secret: string;
+  form: string;
+  offset: number;
+}
+
 /** Hides every secret that this process has handled, wherever text is logged or shown. */
 export class Masker {
-  #secrets: string[] = [];
+  readonly #secrets = new Set<string>();
+  readonly #leads = new Map<number, Lead[]>();
 
-  remember(secret: string) {
-    // Logs show a secret a line at a time, and often escaped for JSON or a URL.
-    const forms = [secret, ...secret.split(/\r?\n/), JSON.stringify(secret).slice(1, -1)];
-    forms.push(encodeURIComponent(secret.toWellFormed()));
-    const known = new Set([...this.#secrets, ...forms.filter((form) => form.length >= MIN_SECRET_LENGTH)]);
-    // Longest first, or a secret that contains another would be left half visible.
-    this.#secrets = [...known].sort((a, b) => b.length - a.length);
+  get isEmpty() {
+    return this.#leads.size === 0;
   }
 
-  mask(text: string) {
-    return this.#secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  remember(secret: string) {
+    if (this.#secrets.has(secret)) return;
+    this.#secrets.add(secret);
+    // Logs show a secret a line at a time, and often escaped for JSON or a URL.
+    const escaped = [JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())];
+    for (const form of new Set([secret, ...secret.split(/\r?\n/), ...escaped, percentDecode(secret)])) {
+      if (form.length < MIN_SECRET_LENGTH) continue;
+      for (let offset = 0; offset < STRIDE; offset++) {
+        const triple = tripleAt(form, offset);
+        this.#leads.set(triple, [...(this.#leads.get(triple) ?? []), { secret, form, offset }]);
+      }
+    }
+  }
+
+  /** Secrets that overlap become one mask, so that no part of either is left. */
+  mask(text: string, isHidden = (_secret: string) => true) {
+    if (this.isEmpty) return text;
+    let masked = '';
+    let read = 0;
+    for (let at = 0; at < text.length; at += STRIDE) {
+      const leads = this.#leads.get(tripleAt(text, at));
+      if (!leads) continue;
+      let [start, end] = [at, at];
+      for (const { secret, form, offset } of leads) {
+        if (offset > at || !text.startsWith(form, at - offset) || !isHidden(secret)) continue;
+        start = Math.min(start, at - offset);
+        end = Math.max(end, at - offset + form.length);
+      }
+      if (end === at) continue;
+      if (start >= read) masked += text.slice(read, start) + MASK;
+      read = Math.max(read, end);
+    }
+    return masked + text.slice(read);
   }
 }

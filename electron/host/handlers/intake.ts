@@ -8,7 +8,7 @@ import { suggest } from '../../contract/suggest.ts';
 import { providerOwner } from '../config/secrets.ts';
 import { readsSecret } from '../config/target.ts';
 import { Installer } from '../install/installer.ts';
-import { withoutRepeatedScheme, withoutSecrets } from '../install/tokens.ts';
+import { withoutRepeatedScheme, withoutSecrets } from '../mcp/tokens.ts';
 import { asProviderKey } from '../models/setup.ts';
 import type { Parts } from '../parts.ts';
 import { savedServers } from './saved-servers.ts';

@@ -23,10 +23,12 @@ export async function unpack(bundle: Bundle, folder: string, signal: AbortSignal
   if (existsSync(folder)) return;
   const partial = `${folder}.partial`;
   await removeFolder(partial);
+  const made = new Set<string>();
   try {
     for await (const { path, executable, content } of bundle.open()) {
       const target = join(partial, path);
-      await mkdir(dirname(target), { recursive: true });
+      if (!made.has(dirname(target))) await mkdir(dirname(target), { recursive: true });
+      made.add(dirname(target));
       await writeFile(target, content, { mode: executable ? 0o755 : 0o644, signal });
     }
     await rename(partial, folder);

@@ -1,10 +1,10 @@
-import { resolve } from 'node:path';
 import type { ServerEntry } from '../../contract/entries.ts';
 import { compactEntry, mapEntryText } from '../../contract/entry-text.ts';
 import { Failure } from '../../contract/failure.ts';
 import { secretReference } from '../../contract/names.ts';
 import type { Field, FieldValues } from '../../contract/offers.ts';
-import { withoutRepeatedScheme } from './tokens.ts';
+import { expandTilde } from '../../contract/tilde.ts';
+import { withoutRepeatedScheme } from '../mcp/tokens.ts';
 
 const FIELD_REFERENCE = /\$\{(?:secret:)?([^}]{1,200})\}/g;
 
@@ -53,6 +53,5 @@ function checked(
     if (Number(value) < min) throw new Failure(`${title} must be at least ${min}.`);
     if (Number(value) > max) throw new Failure(`${title} must be at most ${max}.`);
   }
-  const isPath = (type === 'directory' || type === 'file') && /^~(\/|$)/.test(value);
-  return isPath ? resolve(home, value.slice(2)) : value;
+  return type === 'directory' || type === 'file' ? expandTilde(value, home) : value;
 }

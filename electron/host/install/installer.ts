@@ -11,10 +11,10 @@ import { transportOf } from '../../contract/read-entry.ts';
 import type { ServerEdit } from '../../contract/servers.ts';
 import type { Config } from '../config/index.ts';
 import { launchFields, referencesIn } from '../mcp/references.ts';
+import { moveTokens } from '../mcp/tokens.ts';
 import { bundleFolder, discardFolders, unpack } from './bundles.ts';
 import { fillEntry } from './fill.ts';
 import type { SetupRunner } from './setup-runner.ts';
-import { moveTokens } from './tokens.ts';
 
 const OFFERS_KEPT = 5000;
 

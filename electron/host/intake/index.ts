@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { OWN_FOLDER, type Reading } from '../../contract/candidate.ts';
+import { expandTilde } from '../../contract/tilde.ts';
 import { anchored } from './files/anchor.ts';
 import { statOf } from './files/disk.ts';
 import { readPath } from './files/index.ts';
@@ -48,10 +49,7 @@ export async function readPasted(text: string, { home, folder }: { home: string;
 
 function asPath(text: string, home: string, folder: string | undefined) {
   // File managers copy a path in quotes, or as a URL.
-  const path = text
-    .trim()
-    .replace(/^(["'])(.*)\1$/, '$2')
-    .replace(/^~(?=$|\/)/, () => home);
+  const path = expandTilde(text.trim().replace(/^(["'])(.*)\1$/, '$2'), home);
   if (!path || path.length > MAX_PATH_LENGTH) return undefined;
   if (path.startsWith('file:///')) return percentDecode(path.replace(/^file:\/\/(\/(?=[A-Za-z]:))?/, ''));
   return isAbsolute(path) ? path : folder && resolve(folder, path);

@@ -25,7 +25,7 @@ const SUBSCRIBE_TIMEOUT_MS = 5000;
 
 export interface ConnectionOptions
   extends Omit<ClientHooks, 'onBehalf'>,
-    Pick<DialContext, 'owner' | 'verdict' | 'onFiles' | 'onLost'> {
+    Pick<DialContext, 'owner' | 'onSecret' | 'verdict' | 'onFiles' | 'onLost'> {
   target: Launch | BuiltinServer;
   startTimeoutMs: number;
 }
@@ -139,12 +139,13 @@ export class Connection {
   }
 
   #dial(signal: AbortSignal) {
-    const { target, services, owner, log, verdict, onFiles, onLost, onListChanged } = this.#options;
+    const { target, services, owner, onSecret, log, verdict, onFiles, onLost, onListChanged } = this.#options;
     const hooks: ClientHooks = { ...this.#options, onBehalf: (asked, work) => this.#onBehalf(asked, work) };
     const context: DialContext = {
       newClient: (transport, options) => createClient(transport, hooks, options),
       services,
       owner,
+      onSecret,
       verdict,
       log,
       signal,

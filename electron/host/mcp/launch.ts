@@ -2,9 +2,11 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import type { ServerEntry } from '../../contract/entries.ts';
 import { AUTH_SCHEME, looksSecret } from '../../contract/entry-text.ts';
 import { transportOf } from '../../contract/read-entry.ts';
+import { expandTilde } from '../../contract/tilde.ts';
 import { readEnvFile } from '../config/files.ts';
 import type { Config } from '../config/index.ts';
 import type { Environment } from '../config/paths.ts';
@@ -12,6 +14,9 @@ import { plainProblem, ServerFailure, waitForUser } from './failure.ts';
 import type { Command } from './process/child.ts';
 import { expandEntry, type LaunchFields, launchFields, type Reference, referencesIn } from './references.ts';
 import { Vault } from './remote/oauth/vault.ts';
+import { moveTokens } from './tokens.ts';
+
+export { expandTilde };
 
 /** What the fix for a failure is built from, since it must hold no expanded value. */
 interface Origin {
@@ -37,10 +42,10 @@ export interface LaunchSource {
   /** Secrets that are not saved yet, during a test of the connection. */
   unsavedSecrets?: Record<string, string>;
   /** Hears of each secret that the server is given. */
-  onSecret?(value: string): void;
+  onSecret?: Remember;
 }
 
-type Remember = (secret: string) => void;
+export type Remember = (name: string, value: string) => void;
 
 const homeOf = (env: Environment) => env.HOME ?? homedir();
 
@@ -68,9 +73,9 @@ export function launchKey({ owner, entry }: LaunchSource, config: Config) {
 
 /** Throws a `ServerFailure` with `needs` when a value is missing. */
 export async function resolveLaunch(source: LaunchSource, config: Config): Promise<Launch> {
-  const remember: Remember = (secret) => {
-    config.masker.remember(secret);
-    source.onSecret?.(secret);
+  const remember: Remember = (name, value) => {
+    config.masker.remember(value);
+    source.onSecret?.(name, value);
   };
   const fields = await expandFields(source, config, remember);
   const transport = transportOf(fields);
@@ -78,8 +83,9 @@ export async function resolveLaunch(source: LaunchSource, config: Config): Promi
   const launch: Launch =
     transport === 'stdio'
       ? { transport, ...commandOf(fields, homeOf(config.env)), written }
-      : { transport, url: fields.url ?? '', headers: fields.headers ?? {}, oauth: fields.oauth, written };
-  rememberCredentials(launch, remember);
+      : { transport, ...remoteOf(fields), written };
+  // Credentials written in the clear are masked like stored ones.
+  for (const [name, value] of credentialsIn(launch)) remember(name, value.replace(AUTH_SCHEME, ''));
   return launch;
 }
 
@@ -97,7 +103,7 @@ async function expandFields({ owner, entry, unsavedSecrets = {} }: LaunchSource,
   const fields = expandEntry(entry, (reference) => {
     const { name, fallback } = reference;
     const value = variableValue(reference, entry, config.env) ?? secrets.get(name);
-    if (value !== undefined && (secrets.has(name) || looksSecret(name))) remember(value);
+    if (value !== undefined && (secrets.has(name) || looksSecret(name))) remember(name, value);
     if (value === undefined && fallback === undefined) missing.add(name);
     return value ?? fallback ?? '';
   });
@@ -110,8 +116,6 @@ async function expandFields({ owner, entry, unsavedSecrets = {} }: LaunchSource,
   throw new ServerFailure(problem, { needs });
 }
 
-export const expandTilde = (path: string, home: string) => path.replace(/^~(?=$|[\\/])/, () => home);
-
 function commandOf({ command = '', args = [], env, envFile, cwd }: LaunchFields, home: string): Command {
   const folder = resolve(home, expandTilde(cwd ?? '', home));
   const envPath = envFile && resolve(folder, expandTilde(envFile, home));
@@ -122,20 +126,21 @@ function commandOf({ command = '', args = [], env, envFile, cwd }: LaunchFields,
   return { command: expandTilde(command, home), args, cwd: folder, env: { ...fromFile, ...env } };
 }
 
-/** Credentials written in the clear are masked like stored ones. */
-function rememberCredentials(launch: Launch, remember: Remember) {
+/** A name and password in the URL become a header, since `fetch` refuses a URL that holds them. */
+function remoteOf({ url = '', headers = {}, oauth }: LaunchFields) {
+  const { username, password } = URL.parse(url) ?? {};
+  if (!username || Object.keys(headers).some((name) => /^authorization$/i.test(name))) return { url, headers, oauth };
+  const basic = Buffer.from(percentDecode(`${username}:${password}`)).toString('base64');
+  return { url, headers: { ...headers, Authorization: `Basic ${basic}` }, oauth };
+}
+
+/** Those that an import would have moved to the secrets, and whatever else has a name that suggests one. */
+function credentialsIn(launch: Launch) {
   const named = Object.entries(launch.transport === 'stdio' ? launch.env : launch.headers);
-  const words = launch.transport === 'stdio' ? launch.args : [launch.url];
-  if (launch.transport !== 'stdio') remember(launch.oauth?.clientSecret ?? '');
-  words.forEach((word, index) => {
-    const [, flag, value = words[index + 1]] = /^--?([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
+  const args = launch.transport === 'stdio' ? launch.args : [];
+  args.forEach((arg, index) => {
+    const [, flag, value = args[index + 1]] = /^--?([\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
     if (flag && value && !value.startsWith('-')) named.push([flag, value]);
   });
-  for (const text of [...words, ...named.map(([, value]) => value)]) {
-    const url = URL.parse(text);
-    if (url) named.push(['password', url.password], ...url.searchParams);
-  }
-  for (const [name, value] of named) {
-    if (looksSecret(name)) remember(value.replace(AUTH_SCHEME, ''));
-  }
+  return [...Object.entries(moveTokens(launch).secrets), ...named.filter(([name]) => looksSecret(name))];
 }

@@ -50,6 +50,8 @@ async function listAll<Method extends ListMethod, Item>(
       log.add('host', `${method} ended early: ${explain(error).cause}`);
     }
   }
+  if (!cursors.has(cursor) && items.size <= most)
+    log.add('host', `${method} has more than ${MAX_PAGES} pages. The rest are left out.`);
   if (items.size > most) log.add('host', `${method} has more than ${most} items. The rest are left out.`);
   return [...items.values()].slice(0, most);
 }

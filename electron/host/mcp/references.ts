@@ -1,5 +1,5 @@
 import type { ServerEntry } from '../../contract/entries.ts';
-import { mapValues } from '../../contract/json.ts';
+import { mapEntryText } from '../../contract/entry-text.ts';
 
 const REFERENCE = /\$\{(?:secret:([^}]+)|(?:env:|input:)?([A-Za-z_][\w.-]*?)(?::-([^}]*))?)\}/g;
 
@@ -29,24 +29,7 @@ export function expandEntry(entry: ServerEntry, valueFor: (reference: Reference)
     text.replace(REFERENCE, (_match, secret?: string, variable?: string, fallback?: string) =>
       valueFor({ name: secret ?? variable ?? '', secret: secret !== undefined, fallback }),
     );
-  const { command, args, env, envFile, cwd, url, headers, transport, oauth } = entry;
-  return {
-    command: command && expand(command),
-    args: args?.map(expand),
-    env: env && mapValues(env, expand),
-    envFile: envFile && expand(envFile),
-    cwd: cwd && expand(cwd),
-    url: url && expand(url),
-    headers: headers && mapValues(headers, expand),
-    transport,
-    oauth: oauth && {
-      clientId: oauth.clientId && expand(oauth.clientId),
-      clientSecret: oauth.clientSecret && expand(oauth.clientSecret),
-      clientMetadataUrl: oauth.clientMetadataUrl && expand(oauth.clientMetadataUrl),
-      scope: oauth.scope && expand(oauth.scope),
-      port: oauth.port,
-    },
-  };
+  return launchFields(mapEntryText(entry, expand));
 }
 
 export function referencesIn(entry: ServerEntry) {

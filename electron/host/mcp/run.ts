@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { unlessAborted } from '../../contract/async.ts';
 import { explain, Failure } from '../../contract/failure.ts';
+import { expandTilde } from '../../contract/tilde.ts';
 import type { Connection, RequestOptions } from './connection.ts';
 import { type Library, type Offer, stampFile, type Verdict } from './discovery.ts';
 import { ServerFailure } from './failure.ts';
-import { expandTilde, type LaunchSource, resolveLaunch } from './launch.ts';
+import { type LaunchSource, resolveLaunch } from './launch.ts';
 import { DEFAULT_CALL_TIMEOUT_MS, DEFAULT_START_TIMEOUT_MS, LOG_END_LINES } from './limits.ts';
 import type { ServerLog } from './log.ts';
 import { Refresher } from './refresher.ts';
@@ -87,6 +88,7 @@ export class Run {
       target,
       services,
       owner: source.owner,
+      onSecret: source.onSecret,
       log,
       traffic,
       verdict,

@@ -1,4 +1,3 @@
-import { explain } from '../../contract/failure.ts';
 import { watchFiles } from '../config/watch.ts';
 import { isScript } from './discovery.ts';
 import type { ManagedServer } from './server.ts';
@@ -25,13 +24,7 @@ export class ScriptWatcher {
     this.drop(server);
     if (paths.length === 0) return;
     const check = () => server.cache.filesHaveChanged() && this.#onChange(server);
-    let stopWatching = () => {};
-    try {
-      stopWatching = watchFiles(paths, check);
-    } catch (error) {
-      // The system may be out of watches, or the folder closed to listing. The server runs all the same.
-      server.log.add('host', `Its script is not watched for changes: ${explain(error).cause}`);
-    }
+    const stopWatching = watchFiles(paths, check);
     // It may have been saved again while it started.
     const firstLook = setImmediate(check);
     this.#watches.set(server, {

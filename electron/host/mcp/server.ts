@@ -39,7 +39,7 @@ export class ManagedServer {
   readonly log: ServerLog;
   readonly traffic: Traffic;
   readonly cache: DiscoveryCache;
-  readonly ownSecrets = new OwnSecrets();
+  readonly ownSecrets: OwnSecrets;
   entry: ServerEntry = {};
   state: ServerState = { status: 'disabled' };
   signingIn: SigningIn | undefined;
@@ -48,6 +48,8 @@ export class ManagedServer {
   readonly #crashes = new Crashes();
   /** Identifies what would be started. Undefined while the server is disabled. */
   #key: string | undefined;
+  /** What the key was worked out from. */
+  #inputs: unknown[] = [];
   #invalid: ServerFailure | undefined;
   #current: { run: Run; ready: Promise<Connection>; used: boolean } | undefined;
   #lastEnd: Promise<unknown> = Promise.resolve();
@@ -61,6 +63,7 @@ export class ManagedServer {
     this.#services = services;
     this.log = new ServerLog(config.masker, (lines) => emit({ type: 'log', server: name, lines }));
     this.traffic = new Traffic(config.masker);
+    this.ownSecrets = new OwnSecrets(config.masker);
     this.cache = new DiscoveryCache(name, store, this.log);
   }
 
@@ -92,6 +95,10 @@ export class ManagedServer {
   /** Idempotent. A server in use is started again if what it runs has changed. Returns whether that has. */
   configure(entry: ServerEntry, invalid?: string) {
     const { config } = this.#services;
+    // Every edit comes to every server, and most concern another.
+    const inputs = [entry, invalid, config.env, ...config.secrets.glanceAt(this.name)];
+    if (inputs.length === this.#inputs.length && inputs.every((input, at) => input === this.#inputs[at])) return false;
+    this.#inputs = inputs;
     const ownKey = launchKey({ owner: this.name, entry }, config) + JSON.stringify([invalid, entry.roots]);
     const key = entry.disabled ? undefined : ownKey;
     const changed = key !== this.#key;
@@ -162,6 +169,7 @@ export class ManagedServer {
   /** For a result that goes to a model or to another program. */
   async callHidingSecrets(tool: Tool, args: JsonObject, options: CallOptions) {
     const { hideIn } = this.ownSecrets;
+    this.ownSecrets.refuseMaskIn(args);
     const onProgress: CallOptions['onProgress'] = (progress) => options.onProgress?.(hideIn(progress));
     return hideIn(await this.call(tool, args, { ...options, onProgress }));
   }

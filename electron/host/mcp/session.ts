@@ -1,6 +1,7 @@
 import type { Client, ClientOptions, Tool, Transport } from '@modelcontextprotocol/client';
 import type { Verdict } from './discovery.ts';
 import type { ServerFailure } from './failure.ts';
+import type { Remember } from './launch.ts';
 import type { ServerLog } from './log.ts';
 import type { ServerServices } from './services.ts';
 
@@ -20,6 +21,8 @@ export interface DialContext {
   services: ServerServices;
   /** The server's name, under which its secrets are kept. */
   owner: string;
+  /** Hears of each token of a sign-in. */
+  onSecret: Remember | undefined;
   verdict: Verdict | undefined;
   log: ServerLog;
   /** Aborts when the start is called off or takes too long. The dialler then leaves nothing running. */

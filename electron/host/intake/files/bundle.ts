@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
@@ -68,7 +67,7 @@ const sizeOf = (files: yauzl.Entry[]) => files.reduce((sum, file) => sum + file.
 async function openZip(path: string) {
   if ((await stat(path)).size > MAX_PACKED_MB * MB) throw new Failure(`The bundle is larger than ${MAX_PACKED_MB} MB.`);
   const bytes = await readFile(path);
-  const sha256 = createHash('sha256').update(bytes).digest('hex');
+  const sha256 = Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex');
   try {
     const zip = await yauzl.fromBufferPromise(withoutSignature(bytes));
     if (zip.entryCount > MAX_FILES) throw new Failure(`The bundle holds more than ${MAX_FILES} files.`);

@@ -89,7 +89,11 @@ function launchFields(raw: JsonObject) {
       token && { Authorization: `Bearer ${variableReference(token)}` },
     ),
     start: raw.start === 'eager' ? 'eager' : undefined,
-    startTimeoutMs: raw.startTimeoutMs,
+    // Codex counts seconds or milliseconds, and Continue milliseconds.
+    startTimeoutMs:
+      inMs(raw.startup_timeout_sec, 1000) ??
+      inMs(raw.startTimeoutMs ?? raw.startup_timeout_ms ?? raw.connectionTimeout, 1),
+    roots: textsIn(raw.roots),
     oauth: readOauth(objectIn(raw.oauth)),
   };
 }
@@ -134,11 +138,12 @@ function toolFields(raw: JsonObject, alsoOff: string[] = []) {
   };
 }
 
+function inMs(value: unknown, factor: number) {
+  const ms = Math.ceil(Number(scalarIn(value)) * factor);
+  return ms > 0 ? Math.min(ms, MAX_TIMEOUT_MS) : undefined;
+}
+
 function readTimeout(raw: JsonObject, msPerUnit: number | undefined) {
-  const inMs = (value: unknown, factor: number) => {
-    const ms = Math.ceil(Number(scalarIn(value)) * factor);
-    return ms > 0 ? Math.min(ms, MAX_TIMEOUT_MS) : undefined;
-  };
   const stated = inMs(raw.timeoutMs, 1) ?? inMs(raw.tool_timeout_sec, 1000);
   const timeout = inMs(raw.timeout, 1);
   if (!stated && Number.isNaN(Number(scalarIn(raw.timeout) ?? 0))) return 'unclear';

@@ -1,10 +1,15 @@
 import { type Node, type ParseError, parseTree } from 'jsonc-parser';
 import type { JsonObject } from '../../../contract/common.ts';
 import { Failure } from '../../../contract/failure.ts';
+import { parseJson } from '../../../contract/json.ts';
 import { describeSyntaxError } from '../../../contract/json-syntax.ts';
 
 const LEADING_COMMENT = /\s*(?:\/\/.*|\/\*[\s\S]*?\*\/)/y;
 const SINGLE_BACKSLASH_PATH = /(?<!\\)"[A-Za-z]:\\(?!\\)[^"\n]*"/g;
+
+// Only a program writes so much, and the tolerant parser would block the host for seconds.
+const MACHINE_MADE_CHARS = 2 ** 20;
+
 const AS_WRITTEN = Symbol('properties as written');
 
 function afterComments(text: string) {
@@ -20,6 +25,8 @@ export const looksLikeJson = (text: string) => /^(\{|\[\s*[{\]])/.test(afterComm
 
 /** JSON as people paste it: with comments, curly quotes, Windows paths, or without its outer braces. */
 export function parseLooseJson(text: string, linesBefore = 0): unknown {
+  const strict = text.length > MACHINE_MADE_CHARS ? parseJson(text) : undefined;
+  if (strict !== undefined) return strict;
   const whole = isFragment(text) ? `{${text}\n}` : text;
   const straightened = whole.replace(/[“”„]/g, '"').replace(/[\u00a0\u202f]/g, ' ');
   let problem = '';

@@ -52,6 +52,22 @@ const SAMPLES = {
     json({ mcpServers: { a: { ...owl, timeout: 999 }, b: { ...owl, timeout: 3601 }, c: { ...owl, timeout: 0 } } }),
     [{ timeoutMs: 999_000 }, { timeoutMs: 3601 }, { timeoutMs: undefined }],
   ],
+  'start-up limits in each unit': [
+    '[mcp_servers.a]\ncommand = "owl"\nstartup_timeout_sec = 2.5\n[mcp_servers.b]\ncommand = "owl"\nstartup_timeout_ms = 300',
+    [{ startTimeoutMs: 2500, timeoutMs: undefined }, { startTimeoutMs: 300 }],
+  ],
+  "Continue's start-up limit": [
+    'mcpServers:\n  - {name: a, command: owl, connectionTimeout: 30000}',
+    [{ startTimeoutMs: 30_000, timeoutMs: undefined }],
+  ],
+  "Tooldeck's own fields": [
+    json({ a: { ...owl, roots: ['~/notes'], startTimeoutMs: 5, start: 'eager', pinned: true } }),
+    [{ roots: ['~/notes'], startTimeoutMs: 5, start: 'eager', pinned: true }],
+  ],
+  "opencode's variables in an OAuth client": [
+    json({ mcp: { a: { ...remote, oauth: { clientId: '{env:ID}', clientSecret: '{env:SECRET}' } } } }),
+    [{ oauth: { clientId: '${ID}', clientSecret: '${SECRET}' } }],
+  ],
   'dollars that are no references': [
     json({ a: { ...owl, env: { A: '$5', B: '$Path', C: 'x$Y', D: 'k=$V_1/x' } } }),
     [{ env: { A: '$5', B: '$Path', C: 'x$Y', D: 'k=${V_1}/x' } }],
@@ -183,6 +199,12 @@ test('a timeout that is no number is reported, and the server still comes', () =
     candidates: [{ name: 'a' }],
     problems: [expect.stringMatching(/"a".*timeout.*60s/)],
   });
+});
+
+test.each(['', '// With a comment\n'])('the servers of a large file are found among its history: %j', (start) => {
+  const text =
+    start + json({ history: Array(100_000).fill('A question.'), projects: { '/p': { mcpServers: { owl } } } });
+  expect(readText(text).candidates).toMatchObject([{ name: 'owl', entry: { ...owl, cwd: '/p' } }]);
 });
 
 const paste = (text) => readPasted(text, { home: '/nonexistent' });

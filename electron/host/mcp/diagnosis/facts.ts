@@ -1,5 +1,6 @@
-import { resolve, win32 } from 'node:path';
+import { resolve } from 'node:path';
 import type { ServerEntry } from '../../../contract/entries.ts';
+import { programName } from '../../../contract/runners.ts';
 import type { Fix } from '../../../contract/servers.ts';
 import type { RemoteLaunch, StdioLaunch } from '../launch.ts';
 import type { Evidence } from './evidence.ts';
@@ -43,12 +44,10 @@ const MAX_CAUSES = 16;
 
 export const PYTHON = /^(python[\d.]*|py)$/;
 
-export const programOf = (command: string) => win32.basename(command).replace(/\.(exe|cmd|bat)$/i, '');
-
 export function processFacts(evidence: Evidence, launch: StdioLaunch): ProcessFacts {
   const { output, wasReady, lastWords = 0 } = evidence;
   const lines = suspectLines(wasReady ? output.slice(Math.max(0, output.length - lastWords)) : output);
-  const program = programOf(launch.command);
+  const program = programName(launch.command);
   const find = (...patterns: RegExp[]) =>
     lines.flatMap((line) => patterns.map((pattern) => pattern.exec(line)).filter((match) => match !== null)).at(-1);
   const script = RUNS_SCRIPTS.test(program)

@@ -1,4 +1,3 @@
-import querystring from 'node:querystring';
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { diagnose } from '../diagnosis/diagnose.ts';
 import { plainProblem, ServerFailure } from '../failure.ts';
@@ -19,13 +18,7 @@ export function openEndpoint(launch: RemoteLaunch, fetch: typeof globalThis.fetc
   const url = URL.parse(launch.url);
   if (!url || !/^https?:$/.test(url.protocol)) throw diagnose({ launch, output: [] });
   const own = headersOf(launch);
-  // `fetch` refuses a URL that holds a password.
-  if (url.username && !own.has('authorization')) {
-    own.set(
-      'authorization',
-      `Basic ${Buffer.from(querystring.unescape(`${url.username}:${url.password}`)).toString('base64')}`,
-    );
-  }
+  // The launch has these as a header.
   url.username = '';
   url.password = '';
 

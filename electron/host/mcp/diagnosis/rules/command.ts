@@ -2,7 +2,7 @@ import { basename, extname, resolve } from 'node:path';
 import { split } from 'shlex';
 import { looksSecret } from '../../../../contract/entry-text.ts';
 import { findProgram } from '../../process/program.ts';
-import { type Finding, type ProcessFacts, PYTHON, programOf, type Rule, uvFolder } from '../facts.ts';
+import { type Finding, type ProcessFacts, PYTHON, type Rule, uvFolder } from '../facts.ts';
 import { firstLineOf, isInstalled, kindOf, neighbouringPython, running } from '../project.ts';
 
 type ProcessRule = Rule<ProcessFacts>;
@@ -70,13 +70,13 @@ export const wholeCommandLine: ProcessRule = (facts) => {
   };
 };
 
-export const joinedArguments: ProcessRule = ({ entry, launch }) => {
+export const joinedArguments: ProcessRule = ({ entry, launch, program }) => {
   const [line = '', ...others] = entry.args ?? [];
   if (others.length > 0 || !/^(-[\w-]+|run|\S+\.([cm]?[jt]s|py)) +\S/.test(line)) return undefined;
   if (kindOf(resolve(launch.cwd, launch.args[0] ?? ''))) return undefined;
   const args = wordsOf(line);
   return {
-    cause: `All the arguments of ${programOf(launch.command)} are written as one.`,
+    cause: `All the arguments of ${program} are written as one.`,
     text: 'Give each argument by itself.',
     ...(args && { patch: { args } }),
   };

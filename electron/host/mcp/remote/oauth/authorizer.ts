@@ -46,7 +46,7 @@ export class Authorizer {
     this.#launch = launch;
     this.#endpoint = endpoint;
     this.#context = context;
-    this.#vault = new Vault(context.services.config, context.owner);
+    this.#vault = new Vault(context.services.config, context.owner, context.onSecret);
   }
 
   /** Throws `SignInNeeded` when a sign-in would help. Any other refusal is returned as it came. */

@@ -5,6 +5,7 @@ import type {
 } from '@modelcontextprotocol/client';
 import type { Config } from '../../../config/index.ts';
 import { createLock, type Lock } from '../../../config/lock.ts';
+import type { Remember } from '../../launch.ts';
 
 // No `${secret:…}` reference can hold a brace, so no entry can send these anywhere.
 const GRANT = '{sign-in}';
@@ -44,11 +45,13 @@ export class Vault {
   readonly lock: Lock;
   readonly #config: Config;
   readonly #owner: string;
+  readonly #onSecret: Remember | undefined;
 
-  constructor(config: Config, owner: string) {
+  constructor(config: Config, owner: string, onSecret?: Remember) {
     this.lock = createLock(`${config.paths.lock}-sign-in`);
     this.#config = config;
     this.#owner = owner;
+    this.#onSecret = onSecret;
   }
 
   /** Changes with each sign-in and sign-out, but not with a refresh. Does not open the keychain. */
@@ -89,7 +92,9 @@ export class Vault {
 
   #mask({ access_token, refresh_token, id_token }: Tokens, grant?: Grant) {
     for (const secret of [access_token, refresh_token, id_token, grant?.client.client_secret]) {
-      if (secret) this.#config.masker.remember(secret);
+      if (!secret) continue;
+      this.#config.masker.remember(secret);
+      this.#onSecret?.('token', secret);
     }
   }
 }

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expandEntry, launchFields } from '../mcp/references.ts';
+import { expandEntry, launchFields } from './references.ts';
 import { moveTokens } from './tokens.ts';
 
 const TOKEN = 'test-key-1234';

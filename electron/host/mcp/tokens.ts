@@ -3,7 +3,7 @@ import { AUTH_SCHEME, freeName, looksSecret } from '../../contract/entry-text.ts
 import { mapValues } from '../../contract/json.ts';
 import { secretReference } from '../../contract/names.ts';
 import { operandIndex } from '../../contract/runners.ts';
-import { referencesIn } from '../mcp/references.ts';
+import { referencesIn } from './references.ts';
 
 const KNOWN_TOKEN =
   /^(gh[pousr]_|github_pat_|glpat-|sk-|[rs]k_(live|test)_|xox[a-z]-|AKIA|AIza|hf_|ntn_|eyJ)[\w.-]{16,}$/;
@@ -18,6 +18,14 @@ const ASSIGNING_ARGUMENT = /^((?:--env=)?-{0,2}(\w[\w.-]*)=)(.*)$/s;
 
 // Some hosted servers put the key in the path.
 const KEY_IN_PATH = /(?<=\/)(?=[\w=-]*\d)[\w=-]{32,}(?=$|[/?])/;
+
+// Twelve letters and digits in a row, of both kinds, as no word, host name or region has.
+const RANDOM_RUN = /(?=[a-z]{0,11}\d)(?=\d{0,11}[a-z])[a-z\d]{12}/i;
+
+export const looksLikeToken = (value: string) =>
+  KNOWN_TOKEN.test(value) || (RANDOM_RUN.test(value) && !/\s/.test(value));
+
+export const namesCredential = (name: string) => looksSecret(name) && !ABOUT_A_SECRET.test(name);
 
 /** Takes the literal tokens out of an entry, and leaves references in their place. */
 export function moveTokens(entry: ServerEntry) {
@@ -42,10 +50,10 @@ export function moveTokens(entry: ServerEntry) {
       .replace(KEY_IN_PATH, (key) => (url.startsWith('https://') ? move(`${label}_KEY`, key) : key));
 
   function named(name: string, value: string): string {
-    if (/^[\w+]+:\/\//.test(value) && (!looksSecret(name) || ABOUT_A_SECRET.test(name))) return inUrl(name, value);
+    if (/^[\w+]+:\/\//.test(value) && !namesCredential(name)) return inUrl(name, value);
     const scheme = AUTH_SCHEME.exec(value)?.[0] ?? '';
     const token = value.slice(scheme.length);
-    const isNamedSo = looksSecret(name) && !ABOUT_A_SECRET.test(name) && !NOT_A_SECRET.test(token);
+    const isNamedSo = namesCredential(name) && !NOT_A_SECRET.test(token);
     return isNamedSo || /^bearer/i.test(scheme) || KNOWN_TOKEN.test(token) ? scheme + move(name, token) : value;
   }
 
