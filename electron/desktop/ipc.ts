@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { type BrowserWindow, dialog, ipcMain } from 'electron';
 import type { HostEvent } from '../contract/events.ts';
 import type { Host } from '../host/index.ts';
@@ -20,10 +21,14 @@ export function connectWindow(window: BrowserWindow, hostReady: Promise<Host>, n
     });
   }
 
+  // Since Electron 43, a picker that is given no folder opens in Downloads every time.
+  let defaultPath: string | undefined;
   handle(PICK_CHANNEL, async (kind) => {
     // Only macOS has a picker that takes both files and folders.
     const wanted = kind === 'directory' ? 'openDirectory' : 'openFile';
-    return (await dialog.showOpenDialog(window, { properties: [wanted, 'multiSelections'] })).filePaths;
+    const { filePaths } = await dialog.showOpenDialog(window, { defaultPath, properties: [wanted, 'multiSelections'] });
+    if (filePaths[0]) defaultPath = dirname(filePaths[0]);
+    return filePaths;
   });
   handle(DESKTOP_CHANNEL, async (call) => (await native()).answer(call));
   handle(REQUEST_CHANNEL, async (name, input) => {
