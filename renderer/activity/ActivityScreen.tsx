@@ -3,12 +3,12 @@ import { Activity, ChevronRight } from 'lucide-react';
 import { memo, useState } from 'react';
 import { request } from '../state/bridge.ts';
 import { FollowList } from '../ui/FollowList.tsx';
-import { clockTime, matcher, prettyJson } from '../ui/format.ts';
+import { clockTime, matcher } from '../ui/format.ts';
 import { t } from '../ui/i18n.ts';
 import { Empty, Filter } from '../ui/Page.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
-import { PlainBlock } from '../ui/TextBlock.tsx';
+import { JsonBlock } from '../ui/TextBlock.tsx';
 import { useExpanded } from '../ui/useExpanded.ts';
 import { useRecent } from '../ui/useRecent.ts';
 import { appendRows, type Kind, type Row } from './rows.ts';
@@ -84,7 +84,7 @@ const EventRow = memo(({ row: { id, summary, event } }: { row: Row }) => {
       </button>
       {expanded && (
         <div>
-          <PlainBlock title={t('Event')} text={prettyJson(event)} />
+          <JsonBlock title={t('Event')} value={event} />
         </div>
       )}
     </div>

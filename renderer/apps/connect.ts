@@ -132,12 +132,14 @@ export function connectApp(frame: HTMLIFrameElement, content: AppContent, { conf
   const resizes = new ResizeObserver(updateContext);
   resizes.observe(frame);
   darkScheme.addEventListener('change', updateContext, { signal });
+  const unsubscribe = useHost.subscribe((state, before) => state.settings !== before.settings && updateContext());
   addEventListener('beforeunload', close, { signal });
   const proxy = frame.contentWindow as Window;
   void bridge.connect(new PostMessageTransport(proxy, proxy));
 
   function close() {
     resizes.disconnect();
+    unsubscribe();
     listening.abort();
     void bridge.close();
     request('apps.close', { view }).catch(() => {});

@@ -1,8 +1,16 @@
 import type { McpUiHostContext, McpUiStyles } from '@modelcontextprotocol/ext-apps/app-bridge';
+import type { Settings } from '../../electron/contract/settings.ts';
+import { useHost } from '../state/host.ts';
 
 export const MAX_HEIGHT = 720;
 
 export const darkScheme = matchMedia('(prefers-color-scheme: dark)');
+
+/** In a browser the media query tells of the system alone, whatever the setting. */
+function themeOf(setting: Settings['theme'] = 'system') {
+  if (setting !== 'system') return setting;
+  return darkScheme.matches ? 'dark' : 'light';
+}
 
 /** The extension's names for Tooldeck's tokens. */
 const TOKENS: Partial<McpUiStyles> = {
@@ -37,7 +45,7 @@ export function hostContextOf(frame: HTMLIFrameElement): McpUiHostContext {
   const style = getComputedStyle(frame);
   const variables = Object.entries(TOKENS).map(([name, token = '']) => [name, style.getPropertyValue(token)]);
   return {
-    theme: darkScheme.matches ? 'dark' : 'light',
+    theme: themeOf(useHost.getState().settings?.theme),
     styles: { variables: Object.fromEntries(variables) },
     displayMode: 'inline',
     availableDisplayModes: ['inline'],

@@ -23,6 +23,14 @@ export function chooseProfile(profile: Profile | undefined) {
   useNewChat.setState({ profile: profile.name, excludedServers, ...(profile.model && { model: profile.model }) }, true);
 }
 
+// The chosen profile may be edited or deleted before its chat begins.
+useHost.subscribe((state, before) => {
+  const name = useNewChat.getState().profile;
+  if (name === undefined || state.settings === before.settings) return;
+  const [now, then] = [state, before].map(({ settings }) => settings?.profiles.find((one) => one.name === name));
+  if (JSON.stringify(now) !== JSON.stringify(then)) chooseProfile(now);
+});
+
 export function useChat(chatId: string | undefined) {
   const listed = useHost((state) => state.chats.find((chat) => chat.id === chatId));
   const opened = useOpenChat(({ chat }) => (chat?.id === chatId ? chat : undefined));

@@ -25,12 +25,15 @@ export function useMarkMatch(messageId: string, element: RefObject<HTMLElement |
     if (!revealed?.match || !element.current) return;
     const ranges = rangesOf(element.current, revealed.match);
     CSS.highlights.set('match', new Highlight(...ranges));
-    if (revealed.wasShown) return;
     const timer = setTimeout(() => {
+      if (revealed.wasShown) return;
       ranges[0]?.startContainer.parentElement?.scrollIntoView({ block: 'nearest' });
       // Not a change of state: it only keeps the row from pulling the reader back when it is mounted again.
       revealed.wasShown = true;
     }, LIST_SETTLES_MS);
-    return () => clearTimeout(timer);
+    return () => {
+      clearTimeout(timer);
+      CSS.highlights.delete('match');
+    };
   }, [revealed, element]);
 }

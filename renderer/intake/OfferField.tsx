@@ -1,6 +1,6 @@
 import type { Field as OfferedField } from '../../electron/contract/offers.ts';
 import { Checkbox } from '../ui/Checkbox.tsx';
-import { Field, FieldGroup, Input } from '../ui/Field.tsx';
+import { Field, FieldGroup, Input, plainOptions, SelectField } from '../ui/Field.tsx';
 import { t } from '../ui/i18n.ts';
 import { ListInput } from '../ui/ListInput.tsx';
 import { PickButton } from './PickButton.tsx';
@@ -43,29 +43,24 @@ export function OfferField({ field, value, onChange }: OfferFieldProps) {
     );
   }
 
+  if (choices)
+    return (
+      <SelectField {...labels} {...{ value, onChange }} placeholder={t('Not set')} options={plainOptions(choices)} />
+    );
   const plainType = type === 'number' ? 'number' : 'text';
   return (
     <Field {...labels}>
-      {(control) =>
-        choices ? (
-          <select {...control} className="input" value={value} onChange={(event) => onChange(event.target.value)}>
-            <option value="">{t('Not set')}</option>
-            {choices.map((choice) => (
-              <option key={choice}>{choice}</option>
-            ))}
-          </select>
-        ) : (
-          <div className="row">
-            <Input
-              {...control}
-              {...{ placeholder, min, max, value, onChange }}
-              type={secret ? 'password' : plainType}
-              mono={isPath}
-            />
-            {isPath && <PickButton kind={type} onPick={([path = '']) => onChange(path)} />}
-          </div>
-        )
-      }
+      {(control) => (
+        <div className="row">
+          <Input
+            {...control}
+            {...{ placeholder, min, max, value, onChange }}
+            type={secret ? 'password' : plainType}
+            mono={isPath}
+          />
+          {isPath && <PickButton kind={type} onPick={([path = '']) => onChange(path)} />}
+        </div>
+      )}
     </Field>
   );
 }

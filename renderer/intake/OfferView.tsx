@@ -2,9 +2,9 @@ import { mapEntryText } from '../../electron/contract/entry-text.ts';
 import type { Offer } from '../../electron/contract/offers.ts';
 import { request } from '../state/bridge.ts';
 import { attempt } from '../state/toasts.ts';
-import { byteSize } from '../ui/bytes.ts';
 import { Checkbox } from '../ui/Checkbox.tsx';
 import { TextField } from '../ui/Field.tsx';
+import { fileSize } from '../ui/format.ts';
 import { plural, t } from '../ui/i18n.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { type ChangeChoice, type Choice, savedName } from './choices.ts';
@@ -70,7 +70,7 @@ function OfferFacts({ offer }: { offer: Offer }) {
         <Fact label={t('Unpacks into')}>
           <Exact text={bundle.folder} />
           <span className="meta">
-            {plural(bundle.files, '{count} file', '{count} files')} · {byteSize(bundle.bytes)}
+            {plural(bundle.files, '{count} file', '{count} files')} · {fileSize(bundle.bytes)}
           </span>
         </Fact>
       )}

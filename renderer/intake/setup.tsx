@@ -6,7 +6,7 @@ import { Button } from '../ui/Button.tsx';
 import { DialogFooter } from '../ui/Dialog.tsx';
 import { t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
-import { PlainBlock } from '../ui/TextBlock.tsx';
+import { TextBlock } from '../ui/TextBlock.tsx';
 
 const KEPT_LINES = 500;
 
@@ -89,7 +89,9 @@ function Output({ text }: { text: string }) {
   });
   return (
     <div ref={box} role="log" aria-live="off" aria-label={t('Set-up output')}>
-      <PlainBlock title={t('Output')} text={text} />
+      <TextBlock title={t('Output')} read={() => text}>
+        {text}
+      </TextBlock>
     </div>
   );
 }

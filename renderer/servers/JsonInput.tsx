@@ -1,3 +1,4 @@
+import { TextArea } from '../ui/Field.tsx';
 import { t } from '../ui/i18n.ts';
 
 export const VIEWS = [
@@ -12,13 +13,12 @@ interface JsonInputProps {
   onChange(value: string): void;
 }
 
-export function JsonInput({ label, onChange, ...rest }: JsonInputProps) {
+export function JsonInput({ label, ...rest }: JsonInputProps) {
   return (
-    <textarea
-      className="input mono json-input"
+    <TextArea
+      className="mono json-input"
       aria-label={label}
       spellCheck={false}
-      onChange={(event) => onChange(event.target.value)}
       onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
         if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
       }}

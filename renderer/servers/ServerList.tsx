@@ -1,6 +1,6 @@
 import { Blocks, Plus } from 'lucide-react';
-import { memo, useState } from 'react';
-import { VList } from 'virtua';
+import { memo, useEffect, useRef, useState } from 'react';
+import { VList, type VListHandle } from 'virtua';
 import type { Server } from '../../electron/contract/servers.ts';
 import { useHost } from '../state/host.ts';
 import { navigate } from '../state/route.ts';
@@ -11,32 +11,50 @@ import { t, translateKnown } from '../ui/i18n.ts';
 import { Empty, Filter } from '../ui/Page.tsx';
 import { AddWays } from './AddWays.tsx';
 import { BUILTIN_PURPOSES } from './builtin-purposes.ts';
+import { needsFixing } from './needs-fixing.ts';
 import { EnableSwitch, launchLine } from './parts.tsx';
 import { lookOf, problemOf, ServerStatus, toolCountOf } from './ServerStatus.tsx';
 
 type Item =
   { server: Server; isFirst: boolean; isLast: boolean } | { title: string; note?: string } | 'add' | 'no-match';
 
-const group = (servers: Server[], title: string, note?: string): Item[] =>
+const group = (title: string, servers: Server[] = [], note?: string): Item[] =>
   servers.flatMap((server, index) => [
     ...(index === 0 ? [{ title, note }] : []),
     { server, isFirst: index === 0, isLast: index === servers.length - 1 },
   ]);
 
-export function ServerList() {
-  const [query, setQuery] = useState('');
+interface ServerListProps {
+  query: string;
+  onQuery(query: string): void;
+  /** The server whose page the user comes back from. */
+  cameFrom: string | undefined;
+}
+
+export function ServerList({ query, onQuery, cameFrom }: ServerListProps) {
+  const list = useRef<VListHandle>(null);
   const servers = useHost((state) => state.servers);
   const matches = matcher(query);
   const hasOwn = servers.some(({ builtin }) => !builtin);
   const shown = servers.filter(({ name }) => matches(name));
-  const own = shown.filter(({ builtin }) => !builtin);
-  const builtins = shown.filter(({ builtin }) => builtin);
+  const { toFix, own, builtins } = Object.groupBy(shown, (server) => {
+    if (server.builtin) return 'builtins';
+    return needsFixing(server) ? 'toFix' : 'own';
+  });
   const items: Item[] = [
     ...(query ? [] : ['add' as const]),
     ...(query && shown.length === 0 ? ['no-match' as const] : []),
-    ...group(own, t('Your servers'), t('An idle server starts when a chat calls one of its tools.')),
-    ...group(builtins, t('Built in')),
+    ...group(t('To fix'), toFix),
+    ...group(t('Your servers'), own, t('An idle server starts when a chat calls one of its tools.')),
+    ...group(t('Built in'), builtins),
   ];
+
+  const [returnTo] = useState(() =>
+    items.findIndex((item) => typeof item === 'object' && 'server' in item && item.server.name === cameFrom),
+  );
+  useEffect(() => {
+    if (returnTo >= 0) list.current?.scrollToIndex(returnTo, { align: 'center' });
+  }, [returnTo]);
 
   function draw(item: Item) {
     if (typeof item === 'string') {
@@ -63,12 +81,13 @@ export function ServerList() {
     <>
       <header className="bar">
         <h1 className="grow">{t('Servers')}</h1>
-        {hasOwn && <Filter label={t('Filter')} value={query} onChange={setQuery} />}
+        {(hasOwn || query) && <Filter label={t('Filter')} value={query} onChange={onQuery} />}
         <Button look="primary" icon={Plus} onClick={() => navigate({ screen: 'servers', editing: true })}>
           {t('Add server')}
         </Button>
       </header>
       <VList
+        ref={list}
         className="server-list"
         data={items}
         itemSize={57}

@@ -1,4 +1,5 @@
 import './servers.css';
+import { useState } from 'react';
 import { useHost } from '../state/host.ts';
 import { navigate, type Route } from '../state/route.ts';
 import { deferred } from '../ui/deferred.tsx';
@@ -10,10 +11,22 @@ const RegistryPage = deferred(async () => (await import('../intake/RegistryPage.
 
 export function ServersScreen(route: Extract<Route, { screen: 'servers' }>) {
   const server = useHost((state) => state.servers.find(({ name }) => name === route.name));
+  const isReady = useHost((state) => state.settings !== undefined);
+  // Kept here, so that the list is as it was after a visit to a server's page.
+  const [query, setQuery] = useState('');
+  const [visited, setVisited] = useState(route.name);
+  if (route.name !== undefined && route.name !== visited) setVisited(route.name);
+
+  // After a reload the route is known before the servers are, and the editor would take its server for a new one.
+  if (!isReady) return null;
   if (route.browsing) return <RegistryPage />;
   return (
     <>
-      {server ? <ServerPage key={server.name} server={server} tab={route.tab} /> : <ServerList />}
+      {server ? (
+        <ServerPage key={server.name} server={server} tab={route.tab} />
+      ) : (
+        <ServerList query={query} onQuery={setQuery} cameFrom={visited} />
+      )}
       {route.editing && (
         <ServerEditor
           server={server}

@@ -31,12 +31,8 @@ export function LogEnd({ log }: { log: string }) {
 export function ServerProblemView({ problem, children }: { problem: ServerProblem; children?: ReactNode }) {
   return (
     <Problem problem={{ cause: problem.cause, fix: problem.fix.text }}>
-      {(children || problem.log) && (
-        <>
-          {children}
-          <LogEnd log={problem.log} />
-        </>
-      )}
+      {children}
+      <LogEnd log={problem.log} />
     </Problem>
   );
 }

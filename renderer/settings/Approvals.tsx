@@ -6,10 +6,13 @@ import { request } from '../state/bridge.ts';
 import { attempt } from '../state/toasts.ts';
 import { useLoad } from '../ui/async.ts';
 import { Button } from '../ui/Button.tsx';
-import { dateLocale } from '../ui/format.ts';
+import { dateLocale, matcher } from '../ui/format.ts';
 import { t } from '../ui/i18n.ts';
-import { Empty, Section } from '../ui/Page.tsx';
+import { Empty, Filter, Section } from '../ui/Page.tsx';
 import { Problem } from '../ui/Problem.tsx';
+import { usePage } from '../ui/paging.tsx';
+
+const PAGE = 50;
 
 function scopeOf({ scope, chatTitle, lapsed }: StandingGrant) {
   if (lapsed) return t('It has changed since, so it will ask again.');
@@ -26,26 +29,43 @@ export function Approvals() {
       {grants?.length === 0 && (
         <Empty icon={ShieldCheck} text={t('Tools that you allow for a chat, or always, are listed here.')} />
       )}
-      {grants && grants.length > 0 && (
-        <ul className="settings-list card divided">
-          {grants.map((grant) => (
-            <li className="row" key={JSON.stringify(grant)}>
-              <div className="grow">
-                <b>{qualifiedName(grant.server, grant.tool)}</b>
-                <p className="meta" data-tone={grant.lapsed ? 'warn' : undefined}>
-                  {scopeOf(grant)}
-                </p>
-              </div>
-              {grant.createdAt && (
-                <span className="meta">{new Date(grant.createdAt).toLocaleDateString(dateLocale)}</span>
-              )}
-              <Button onClick={() => attempt(request('grants.revoke', grant).then(() => setRevoked(grant)))}>
-                {t('Revoke')}
-              </Button>
-            </li>
-          ))}
-        </ul>
-      )}
+      {grants && grants.length > 0 && <Grants grants={grants} onRevoked={setRevoked} />}
     </Section>
+  );
+}
+
+function Grants({ grants, onRevoked }: { grants: StandingGrant[]; onRevoked(grant: StandingGrant): void }) {
+  const [query, setQuery] = useState('');
+  const matches = matcher(query);
+  const found = grants.filter(({ server, tool, chatTitle = '' }) =>
+    matches(`${qualifiedName(server, tool)} ${chatTitle}`),
+  );
+  const [shown, more] = usePage(found.length, PAGE);
+  return (
+    <>
+      <div className="row">
+        <Filter label={t('Filter')} value={query} onChange={setQuery} />
+      </div>
+      {found.length === 0 && <Empty icon={ShieldCheck} text={t('Nothing matches.')} />}
+      <ul className="settings-list card divided" hidden={found.length === 0}>
+        {found.slice(0, shown).map((grant) => (
+          <li className="row" key={JSON.stringify(grant)}>
+            <div className="grow">
+              <b>{qualifiedName(grant.server, grant.tool)}</b>
+              <p className="meta" data-tone={grant.lapsed ? 'warn' : undefined}>
+                {scopeOf(grant)}
+              </p>
+            </div>
+            {grant.createdAt && (
+              <span className="meta">{new Date(grant.createdAt).toLocaleDateString(dateLocale)}</span>
+            )}
+            <Button onClick={() => attempt(request('grants.revoke', grant).then(() => onRevoked(grant)))}>
+              {t('Revoke')}
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {more}
+    </>
   );
 }

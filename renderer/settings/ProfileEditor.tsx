@@ -6,7 +6,7 @@ import { useAction, useLoad } from '../ui/async.ts';
 import { Button } from '../ui/Button.tsx';
 import { Checks } from '../ui/Checks.tsx';
 import { Dialog, DialogFooter } from '../ui/Dialog.tsx';
-import { Field, FieldGroup, Form, TextField } from '../ui/Field.tsx';
+import { FieldGroup, Form, plainOptions, SelectField, TextAreaField, TextField } from '../ui/Field.tsx';
 import { t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
@@ -52,36 +52,22 @@ export function ProfileEditor({ saved, takenNames, onSave, onClose }: ProfileEdi
             onChange={(name) => change({ name })}
           />
         )}
-        <Field
+        <TextAreaField
           label={t('Instructions')}
           aside={t('optional')}
           hint={t('The model reads these after your system instructions.')}
-        >
-          {(control) => (
-            <textarea
-              {...control}
-              className="input settings-instructions"
-              placeholder={t('For example: Cite a source for every claim.')}
-              value={profile.instructions}
-              onChange={(event) => change({ instructions: event.target.value })}
-            />
-          )}
-        </Field>
-        <Field label={t('Model')}>
-          {(control) => (
-            <select
-              {...control}
-              className="input"
-              value={profile.model ?? ''}
-              onChange={(event) => change({ model: event.target.value || null })}
-            >
-              <option value="">{t('Default model')}</option>
-              {[...models].map((model) => (
-                <option key={model}>{model}</option>
-              ))}
-            </select>
-          )}
-        </Field>
+          className="settings-instructions"
+          placeholder={t('For example: Cite a source for every claim.')}
+          value={profile.instructions}
+          onChange={(instructions) => change({ instructions })}
+        />
+        <SelectField
+          label={t('Model')}
+          placeholder={t('Default model')}
+          options={plainOptions(models)}
+          value={profile.model ?? ''}
+          onChange={(model) => change({ model: model || null })}
+        />
         <FieldGroup label={t('Servers')}>
           <Segmented
             label={t('Which servers')}
@@ -91,7 +77,7 @@ export function ProfileEditor({ saved, takenNames, onSave, onClose }: ProfileEdi
           />
           {profile.servers && (
             <Checks
-              options={serverNames.map((value) => ({ value, label: value }))}
+              options={plainOptions(serverNames)}
               chosen={profile.servers}
               onChange={(servers) => change({ servers })}
             />

@@ -42,8 +42,14 @@ export function Providers() {
   const saved = (id: string) => (models: Model[]) => {
     setChecked({ id, models });
     setOpenId(id);
+    if (openId === NEW_ENDPOINT.id) setNewId('');
   };
-  const remove = (id: string) => attempt(request('providers.remove', { id }).then(() => setChecked({ id })));
+  async function forget(id: string) {
+    await request('providers.remove', { id });
+    setChecked({ id });
+    // Folding it also drops what was typed into its form.
+    setOpenId(undefined);
+  }
   const isTaken = providers.some(({ id }) => id === newId.trim());
 
   return (
@@ -53,7 +59,7 @@ export function Providers() {
           <ProviderRow key={provider.id} provider={provider} icon={ICONS[provider.kind]} {...folding(provider.id)}>
             <ProviderForm provider={provider} onSaved={saved(provider.id)}>
               {(provider.key === 'stored' || provider.fields.some(({ value, setBy }) => value && !setBy)) && (
-                <Button look="danger" onClick={() => remove(provider.id)}>
+                <Button look="danger" onClick={() => attempt(forget(provider.id))}>
                   {t('Forget')}
                 </Button>
               )}

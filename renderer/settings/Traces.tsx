@@ -5,13 +5,13 @@ import type { Settings } from '../../electron/contract/settings.ts';
 import { request } from '../state/bridge.ts';
 import { useAction, useLoad } from '../ui/async.ts';
 import { Button } from '../ui/Button.tsx';
-import { Field, Form, TextField } from '../ui/Field.tsx';
+import { Checkbox } from '../ui/Checkbox.tsx';
+import { Form, TextAreaField, TextField } from '../ui/Field.tsx';
 import { listOf } from '../ui/format.ts';
 import { t } from '../ui/i18n.ts';
 import { Section } from '../ui/Page.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { Status } from '../ui/Status.tsx';
-import { Switch } from '../ui/Switch.tsx';
 
 function readHeaders(text: string) {
   const lines = text.split('\n').filter((line) => line.trim());
@@ -32,7 +32,11 @@ export function Traces({ settings: { traceExport } }: { settings: Settings }) {
 
   const save = (to: string) =>
     run(async () => {
-      await request('trace.configureExport', { endpoint: to, includeContent, headers: readHeaders(headers) });
+      await request('trace.configureExport', {
+        endpoint: to,
+        includeContent,
+        headers: to ? readHeaders(headers) : undefined,
+      });
       setEndpoint(to);
       setHeaders('');
     });
@@ -46,7 +50,7 @@ export function Traces({ settings: { traceExport } }: { settings: Settings }) {
     >
       <Form onSubmit={() => save(endpoint.trim())}>
         <TextField label={t('Endpoint')} placeholder="http://localhost:4318" value={endpoint} onChange={setEndpoint} />
-        <Field
+        <TextAreaField
           label={t('Headers')}
           aside={t('optional')}
           hint={
@@ -54,26 +58,15 @@ export function Traces({ settings: { traceExport } }: { settings: Settings }) {
               ? t('Stored: {names}. Type to replace them.', { names: listOf(stored) })
               : t('One on each line. They are stored encrypted.')
           }
-        >
-          {(control) => (
-            <textarea
-              {...control}
-              className="input mono"
-              spellCheck={false}
-              placeholder="Authorization: Bearer …"
-              value={headers}
-              onChange={(event) => setHeaders(event.target.value)}
-            />
-          )}
-        </Field>
-        <div className="row">
-          <Switch
-            label={t('Also send messages, tool arguments and results')}
-            checked={includeContent}
-            onChange={setIncludeContent}
-          />
-          <span aria-hidden>{t('Also send messages, tool arguments and results')}</span>
-        </div>
+          className="mono"
+          spellCheck={false}
+          placeholder="Authorization: Bearer …"
+          value={headers}
+          onChange={setHeaders}
+        />
+        <Checkbox checked={includeContent} onChange={setIncludeContent}>
+          {t('Also send messages, tool arguments and results')}
+        </Checkbox>
         <Problem problem={problem} />
         <div className="row">
           <Button type="submit" look="primary" aria-busy={busy} disabled={!endpoint.trim()}>

@@ -19,23 +19,25 @@ const Commands = deferred(async () => (await import('./Commands.tsx')).Commands)
 export function App() {
   const route = useRoute();
   return (
-    <div className="shell">
-      <Sidebar />
-      <main>
-        <HomeProblems />
-        <ErrorBoundary resetKey={route}>
-          {route.screen === 'chat' && <ChatScreen chatId={route.chatId} />}
-          {route.screen === 'servers' && <ServersScreen {...route} />}
-          {route.screen === 'activity' && <ActivityScreen />}
-          {route.screen === 'settings' && <SettingsScreen tab={route.tab} />}
-        </ErrorBoundary>
-        <ErrorBoundary resetKey={route}>
-          <Intake />
-        </ErrorBoundary>
-      </main>
-      <Toasts />
-      <AfterFirstPaint />
-    </div>
+    <ErrorBoundary resetKey={route}>
+      <div className="shell" data-screen={route.screen}>
+        <Sidebar />
+        <main>
+          <HomeProblems />
+          <ErrorBoundary resetKey={route}>
+            {route.screen === 'chat' && <ChatScreen chatId={route.chatId} />}
+            {route.screen === 'servers' && <ServersScreen {...route} />}
+            {route.screen === 'activity' && <ActivityScreen />}
+            {route.screen === 'settings' && <SettingsScreen tab={route.tab} />}
+          </ErrorBoundary>
+          <ErrorBoundary resetKey={route}>
+            <Intake />
+          </ErrorBoundary>
+        </main>
+        <Toasts />
+        <AfterFirstPaint />
+      </div>
+    </ErrorBoundary>
   );
 }
 

@@ -6,9 +6,10 @@ import { type KeyboardEvent, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { MAX_QUERY_CHARS } from '../../electron/contract/message-limits.ts';
 import { t } from '../ui/i18n.ts';
+import { isPressed } from '../ui/keys.ts';
 import { ListNote, OptionList } from '../ui/OptionList.tsx';
 import type { Action } from './actions.ts';
-
+import { primary } from './destinations.ts';
 import { useEntries } from './palette-entries.tsx';
 
 export function Palette({ actions, onClose }: { actions: Action[]; onClose(): void }) {
@@ -19,7 +20,7 @@ export function Palette({ actions, onClose }: { actions: Action[]; onClose(): vo
     if (opener instanceof HTMLElement) opener.focus();
   }
   function closeOnShortcut(event: KeyboardEvent) {
-    if (event.key !== 'k' || !(event.ctrlKey || event.metaKey)) return;
+    if (!isPressed(event.nativeEvent, primary('k'))) return;
     event.preventDefault();
     event.stopPropagation();
     if (!event.repeat) close();

@@ -1,5 +1,6 @@
 import { Command, MessagesSquare, PanelLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { needsFixing } from '../servers/needs-fixing.ts';
 import { useHost } from '../state/host.ts';
 import { openChatId, type Route, useRoute } from '../state/route.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -17,9 +18,7 @@ const ChatList = deferred(async () => (await import('../chat/list/ChatList.tsx')
 export function Sidebar() {
   const collapsed = useLayout((layout) => layout.collapsed);
   const hasChats = useHost((state) => state.chats.length > 0);
-  const toFix = useHost(
-    (state) => state.servers.filter(({ state }) => state.status === 'failed' || state.status === 'needs-input').length,
-  );
+  const toFix = useHost((state) => state.servers.filter(needsFixing).length);
   return (
     <nav className="sidebar" aria-label="Tooldeck" data-collapsed={collapsed}>
       <div className="sidebar-brand row">

@@ -20,7 +20,7 @@ import {
 import { flushSync } from 'react-dom';
 import type { MenuItem } from '../../electron/contract/desktop.ts';
 import type { Settings } from '../../electron/contract/settings.ts';
-import { useHidden } from '../chat/list/actions.ts';
+import { listedChats } from '../chat/list/actions.ts';
 import { useChat } from '../chat/target.ts';
 import { request } from '../state/bridge.ts';
 import { loadOlderChats, useHost, useIsRunning } from '../state/host.ts';
@@ -42,13 +42,6 @@ export interface Action extends Pick<MenuItem, 'id' | 'label' | 'menu' | 'sectio
 const { desktop } = window.tooldeck;
 
 export const openChat = (chatId: string) => navigate({ screen: 'chat', chatId });
-
-/** In the sidebar's order. */
-export function listedChats() {
-  const hidden = useHidden.getState();
-  const chats = useHost.getState().chats.filter(({ id }) => !hidden[id]);
-  return chats.sort((a, b) => Number(b.pinned) - Number(a.pinned));
-}
 
 function stepChat(step: number) {
   const chats = listedChats();

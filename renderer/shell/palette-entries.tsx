@@ -1,7 +1,7 @@
 import { Blocks, type LucideIcon, MessageSquare, Settings2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { useHidden } from '../chat/list/actions.ts';
+import { listedChats, useHidden } from '../chat/list/actions.ts';
 import { openHit, withoutMarkup } from '../chat/list/SearchResults.tsx';
 import { ServerStatus } from '../servers/ServerStatus.tsx';
 import { TABS } from '../settings/SettingsScreen.tsx';
@@ -10,10 +10,10 @@ import { useHost } from '../state/host.ts';
 import { navigate } from '../state/route.ts';
 import { attempt } from '../state/toasts.ts';
 import { useLoad } from '../ui/async.ts';
-import { matcher } from '../ui/format.ts';
+import { closestFirst, matcher } from '../ui/format.ts';
 import { t } from '../ui/i18n.ts';
 import { hintOf } from '../ui/keys.ts';
-import { type Action, listedChats, openChat } from './actions.ts';
+import { type Action, openChat } from './actions.ts';
 import { SettingsScreen } from './screens.ts';
 
 const RECENT_CHATS = 5;
@@ -105,9 +105,7 @@ export function useEntries(actions: Action[], query: string): Entry[] {
     })),
   ].filter(({ group, label }) => matches(`${group} ${label}`));
   const chats = useChatEntries(query);
-  const closeness = ({ label }: Entry) =>
-    Number(matches(label)) + Number(label.toLowerCase().startsWith(query.toLowerCase()));
-  const ranked = query ? [...fixed, ...chats].sort((a, b) => closeness(b) - closeness(a)) : [...chats, ...fixed];
+  const ranked = query ? closestFirst([...fixed, ...chats], query, ({ label }) => label) : [...chats, ...fixed];
   const groups = Map.groupBy(ranked, ({ group }) => group);
   return [...groups.values()].flat();
 }

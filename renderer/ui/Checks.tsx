@@ -1,3 +1,5 @@
+import { Checkbox } from './Checkbox.tsx';
+
 interface ChecksProps {
   options: { value: string; label: string }[];
   chosen: string[];
@@ -9,16 +11,13 @@ export function Checks({ options, chosen, onChange }: ChecksProps) {
   return (
     <div className="checks row wrap">
       {options.map(({ value, label }) => (
-        <label className="row" key={value}>
-          <input
-            type="checkbox"
-            checked={chosen.includes(value)}
-            onChange={({ target }) =>
-              onChange(target.checked ? [...chosen, value] : chosen.filter((other) => other !== value))
-            }
-          />
+        <Checkbox
+          key={value}
+          checked={chosen.includes(value)}
+          onChange={(on) => onChange(on ? [...chosen, value] : chosen.filter((other) => other !== value))}
+        >
           {label}
-        </label>
+        </Checkbox>
       ))}
     </div>
   );

@@ -76,6 +76,44 @@ export function TextField({ label, aside, hint, error, ...input }: Labelled & In
   return <Field {...{ label, aside, hint, error }}>{(control) => <Input {...control} {...input} />}</Field>;
 }
 
+type TextAreaProps = Omit<ComponentProps<'textarea'>, 'onChange'> & { onChange(value: string): void };
+
+export function TextArea({ onChange, className = '', ...rest }: TextAreaProps) {
+  return <textarea className={`input ${className}`} onChange={(event) => onChange(event.target.value)} {...rest} />;
+}
+
+export function TextAreaField({ label, aside, hint, error, ...area }: Labelled & TextAreaProps) {
+  return <Field {...{ label, aside, hint, error }}>{(control) => <TextArea {...control} {...area} />}</Field>;
+}
+
+interface SelectFieldProps extends Labelled {
+  /** What the empty value is called. */
+  placeholder: string | undefined;
+  options: { value: string; label: string }[];
+  value: string | string[];
+  onChange(value: string): void;
+}
+
+export function SelectField({ placeholder, options, value, onChange, ...labels }: SelectFieldProps) {
+  return (
+    <Field {...labels}>
+      {(control) => (
+        <select {...control} className="input" value={value} onChange={(event) => onChange(event.target.value)}>
+          <option value="">{placeholder}</option>
+          {options.map((option, index) => (
+            <option key={index} value={option.value}>
+              {option.label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+/** Options that are shown as they are. */
+export const plainOptions = (values: Iterable<string>) => [...values].map((value) => ({ value, label: value }));
+
 /** A form that is checked by our own code and never navigates. */
 export function Form({ onSubmit, ...rest }: Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit(): void }) {
   return (

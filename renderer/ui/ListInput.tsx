@@ -16,8 +16,8 @@ interface ListInputProps {
 /** A list of strings, a row each. There is always an empty row to type the next one in. */
 export function ListInput({ noun, placeholder, items, onChange }: ListInputProps) {
   function replace(index: number, ...values: string[]) {
-    const next = items.toSpliced(index, 1, ...values);
-    onChange(next.at(-1) === '' ? next.slice(0, -1) : next);
+    const isCleared = index === items.length - 1 && values[0] === '';
+    onChange(isCleared ? items.slice(0, -1) : items.toSpliced(index, 1, ...values));
   }
 
   function pasteLines(event: ClipboardEvent, index: number) {

@@ -53,6 +53,14 @@ export function OptionList({ label, options, input }: OptionListProps) {
     };
   }, [input, listId, activeElementId]);
 
+  // Typing changes the options, and the active one may then be out of sight.
+  const showActive = useEffectEvent(() =>
+    document.getElementById(activeElementId ?? '')?.scrollIntoView({ block: 'nearest' }),
+  );
+  useEffect(() => {
+    if (options.length > 0) showActive();
+  }, [options.length]);
+
   if (shown.length === 0) return null;
   return (
     <div className="option-list" id={listId} role="listbox" aria-label={label}>

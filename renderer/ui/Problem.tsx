@@ -8,14 +8,16 @@ import { translateKnown } from './i18n.ts';
 export function Problem({ problem, children }: { problem: Explanation | undefined; children?: ReactNode }) {
   if (!problem) return null;
   return (
-    <div className="problem" role="alert">
-      <CircleAlert />
-      <div className="grow">
-        <p className="problem-cause" ref={tabStopIfScrolls}>
-          {translateKnown(problem.cause)}
-        </p>
-        {problem.fix && <p className="muted">{translateKnown(problem.fix)}</p>}
-        {children && <div className="problem-more stack">{children}</div>}
+    <div className="callout problem" role="alert">
+      <CircleAlert data-tone="bad" />
+      <div className="stack grow">
+        <div>
+          <p className="problem-cause" ref={tabStopIfScrolls}>
+            {translateKnown(problem.cause)}
+          </p>
+          {problem.fix && <p className="muted">{translateKnown(problem.fix)}</p>}
+        </div>
+        {children}
       </div>
     </div>
   );

@@ -1,9 +1,10 @@
 import './text-block.css';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { CopyButton } from './CopyButton.tsx';
 import { tabStopIfScrolls } from './focus.ts';
-import { midSentence } from './format.ts';
+import { midSentence, prettyJson } from './format.ts';
 import { t } from './i18n.ts';
+import { LongText } from './paging.tsx';
 
 interface TextBlockProps {
   title: string;
@@ -37,7 +38,11 @@ export function TextBlock({ title, note, read, unbounded, actions, body, childre
 export function PlainBlock({ text, ...block }: { title: string; note?: string; text: string }) {
   return (
     <TextBlock {...block} read={() => text}>
-      {text}
+      <LongText text={text} />
     </TextBlock>
   );
+}
+
+export function JsonBlock({ title, value }: { title: string; value: unknown }) {
+  return <PlainBlock title={title} text={useMemo(() => prettyJson(value), [value])} />;
 }

@@ -15,9 +15,12 @@ export function duration(ms: number) {
   });
 }
 
+const SIZE_UNITS = ['B', 'kB', 'MB', 'GB'];
+
 export function fileSize(bytes: number) {
-  if (bytes < 1e3) return `${bytes} B`;
-  return bytes < 1e6 ? `${Math.floor(bytes / 1e3)} kB` : `${Number((bytes / 1e6).toFixed(2))} MB`;
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(rounded || 1) / 3), SIZE_UNITS.length - 1);
+  return `${rounded / 1000 ** power} ${SIZE_UNITS[power]}`;
 }
 
 export const clockTime = (at: number) => new Date(at).toTimeString().slice(0, 8);
@@ -27,7 +30,20 @@ export const prettyJson = (value: unknown) => JSON.stringify(value, null, 2);
 /** True when every word of the query is somewhere in the text. */
 export function matcher(query: string) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return (text: string) => words.every((word) => text.toLowerCase().includes(word));
+  return (text: string) => {
+    const lower = words.length > 0 ? text.toLowerCase() : '';
+    return words.every((word) => lower.includes(word));
+  };
+}
+
+/** Those whose name is the query come first, then those that begin with it, then those that hold it. */
+export function closestFirst<Item>(items: Item[], query: string, nameOf: (item: Item) => string) {
+  const [typed, matches] = [query.toLowerCase(), matcher(query)];
+  const ranks = Object.groupBy(items, (item) => {
+    const name = nameOf(item).toLowerCase();
+    return [name === typed, name.startsWith(typed), matches(name), true].indexOf(true);
+  });
+  return Object.values(ranks).flatMap((rank) => rank ?? []);
 }
 
 /** A label as it is written inside a sentence. */

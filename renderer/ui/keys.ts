@@ -24,15 +24,22 @@ export interface Shortcut {
 
 export const hintOf = ({ modifier, key }: Shortcut) => MODIFIERS[modifier].hint + key.toUpperCase();
 
-function matches(event: KeyboardEvent, { modifier, key }: Shortcut) {
+/** Caps Lock changes the letter, and some layouts have no Latin letters or keep digits behind Shift. */
+export function isPressed(event: KeyboardEvent, { modifier, key }: Shortcut) {
   const held = ['Meta', 'Control', 'Alt', 'Shift'].filter((name) => event.getModifierState(name));
-  return held.join() === MODIFIERS[modifier].name && (event.key === key || event.code === `Digit${key}`);
+  if (held.join() !== MODIFIERS[modifier].name) return false;
+  const isLatin = /[\p{ASCII}\p{Script=Latin}]/u.test(event.key);
+  return (
+    event.key.toLowerCase() === key ||
+    event.code === `Digit${key}` ||
+    (!isLatin && event.code === `Key${key.toUpperCase()}`)
+  );
 }
 
 /** Shortcuts rest while a dialog or a popover is open. */
 export function useShortcut(shortcut: Shortcut | undefined, action: () => void) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (!shortcut || event.repeat || !matches(event, shortcut) || document.querySelector('[role=dialog]')) return;
+    if (!shortcut || event.repeat || !isPressed(event, shortcut) || document.querySelector('[role=dialog]')) return;
     event.preventDefault();
     action();
   });

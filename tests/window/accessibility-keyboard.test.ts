@@ -1,14 +1,12 @@
 import { test } from 'vitest';
-import { launchApp } from '../support/app.ts';
-import { newUser } from '../support/home.ts';
-import { fakeModels } from '../support/host.ts';
-import { button, composer, conversation, expect, field, publishedServer } from './support.ts';
+import { published } from '../support/servers.ts';
+import { launchWithModel } from './launch.ts';
+import { button, composer, conversation, expect, field } from './support.ts';
 
 const MOST_PRESSES = 40;
 
 test('a server is added and tried, and a chat is held, branched and deleted, with no mouse', async () => {
-  const fake = await fakeModels();
-  const { page } = await launchApp(newUser({ env: fake.env('ollama') }));
+  const { fake, page } = await launchWithModel();
   const { keyboard } = page;
   async function reach(target, key = 'Tab', most = MOST_PRESSES) {
     await expect(target).toBeAttached();
@@ -34,7 +32,7 @@ test('a server is added and tried, and a chat is held, branched and deleted, wit
   await keyboard.press('Enter');
   await enter(field(page, 'Name'), 'demo');
   await enter(field(page, 'Command'), 'node');
-  await enter(field(page, 'Argument 1'), publishedServer('everything'));
+  await enter(field(page, 'Argument 1'), published('everything').args[0]);
   await use(button(page, 'Save'));
   await expect(button(page, 'Back to the list')).toBeFocused();
 

@@ -1,9 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from '@playwright/test';
-import { onTestFinished, test } from 'vitest';
-import which from 'which';
+import { test } from 'vitest';
 import { startLoopback } from '../fakes/loopback.ts';
 import { launchApp } from '../support/app.ts';
 import { cli } from '../support/cli.ts';
@@ -11,7 +9,8 @@ import { newUser, tempFolder } from '../support/home.ts';
 import { fakeModels } from '../support/host.ts';
 import { startServe } from '../support/serve.ts';
 import { fixture, processesOf, published, readJournal } from '../support/servers.ts';
-import { button, composer, expect, look, send } from './support.ts';
+import { hasChromium, openInChromium } from './launch.ts';
+import { button, catchLinks, composer, expect, look, send } from './support.ts';
 
 const card = (page, tool) => page.getByRole('region', { name: tool, exact: true });
 const appOf = (page, tool) => card(page, tool).frameLocator('iframe').frameLocator('iframe');
@@ -23,12 +22,6 @@ async function showApp({ page, fake }, tool) {
   return appOf(page, tool);
 }
 
-const recordLinks = (app) =>
-  app.evaluate(({ shell }) => {
-    globalThis.opened = [];
-    shell.openExternal = async (url) => void globalThis.opened.push(url);
-  });
-
 test('the published examples run, ask before their calls, and come back without their servers', async () => {
   const fake = await fakeModels();
   const names = { time: 'basic-react', monitor: 'system-monitor', budget: 'budget-allocator' };
@@ -39,7 +32,7 @@ test('the published examples run, ask before their calls, and come back without 
 
   const time = await showApp({ page, fake }, 'time:get-time');
   // Not at once: the debugger can lose a call made while the main process is still starting.
-  await recordLinks(app);
+  const opened = await catchLinks(app);
   const clock = time.getByText(/^\d{4}-\d\d-\d\dT/);
   const first = await clock.innerText();
   await button(time, 'Get Server Time').click();
@@ -53,9 +46,9 @@ test('the published examples run, ask before their calls, and come back without 
   await button(time, 'Open Link').click();
   await expect(button(page, 'Open link')).toBeVisible();
   await look(window, 'app-link');
-  expect(await app.evaluate(() => globalThis.opened)).toEqual([]);
+  expect(await opened()).toEqual([]);
   await button(page, 'Open link').click();
-  await expect.poll(() => app.evaluate(() => globalThis.opened)).toEqual(['https://modelcontextprotocol.io/']);
+  await expect.poll(opened).toEqual(['https://modelcontextprotocol.io/']);
 
   await button(page, 'New chat').click();
   const budget = await showApp({ page, fake }, 'budget:get-budget-data');
@@ -182,16 +175,14 @@ test('an app reaches only what it declares', async () => {
   expect(udp).toBe('disable_non_proxied_udp');
 });
 
-const executablePath = which.sync('chromium', { nothrow: true });
-
-test.skipIf(!executablePath)('in Chromium too, where its frame never has the origin that holds the token', async () => {
+test.skipIf(!hasChromium)('in Chromium too, where its frame never has the origin that holds the token', async () => {
   const setting = await userWithApp();
   const server = await startServe(setting.user);
-  const browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(server.url);
+  const page = await openInChromium(server.url);
   await expectConfined(page, setting);
+  await page.evaluate(() => window.tooldeck.request('settings.update', { theme: 'dark' }));
+  const theme = () => window.heard['ui/notifications/host-context-changed']?.theme;
+  await expect.poll(() => appOf(page, 'own:show').locator('body').evaluate(theme)).toBe('dark');
   const hidden = await server.post('/api/adk-webhook', { session_id: 'a', tool_name: 'own:app_only', parameters: {} });
   expect(hidden.error).toContain('There is no tool named');
   await page.goto(await page.locator('iframe').evaluate(({ src }) => src));

@@ -3,19 +3,10 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { test } from 'vitest';
 import { launchApp } from '../support/app.ts';
-import { newUser } from '../support/home.ts';
-import { fakeModels } from '../support/host.ts';
 import { published } from '../support/servers.ts';
-import { button, composer, conversation, expect, field, heldText, look, PIXEL, send } from './support.ts';
+import { launchWithModel } from './launch.ts';
+import { button, composer, conversation, expect, field, heldText, option, PIXEL, send } from './support.ts';
 
-async function start({ env = {}, ...files } = {}) {
-  const fake = await fakeModels();
-  const user = newUser({ env: { ...fake.env('ollama'), ...env }, ...files });
-  const opened = await launchApp(user);
-  return { fake, user, ...opened, see: (name) => look(opened, name) };
-}
-
-const option = (page, name) => page.getByRole('option', { name });
 const section = (page, name) => page.getByRole('radio', { name, exact: true }).click();
 
 async function pick(page, opener, files) {
@@ -25,7 +16,7 @@ async function pick(page, opener, files) {
 
 test("a server's questions, prompts, resources and links, and the trace of a turn", async () => {
   const autoApprove = ['trigger-elicitation-request', 'trigger-sampling-request', 'get-resource-links'];
-  const { fake, page, see } = await start({ servers: { demo: { ...published('everything'), autoApprove } } });
+  const { fake, page, see } = await launchWithModel({ servers: { demo: { ...published('everything'), autoApprove } } });
 
   fake.reply(
     { calls: [{ name: 'demo:trigger-elicitation-request' }] },
@@ -115,7 +106,7 @@ test("a server's questions, prompts, resources and links, and the trace of a tur
 }, 180_000);
 
 test('attachments, the queue, branches, search, rich results, export, and a restart', async () => {
-  const { fake, user, app, page, quit, see } = await start({ env: { TOOLDECK_MODEL: 'ollama/text-only' } });
+  const { fake, user, app, page, quit, see } = await launchWithModel({ env: { TOOLDECK_MODEL: 'ollama/text-only' } });
   await pick(page, 'Attach files', [{ name: 'chart.png', mimeType: 'image/png', buffer: PIXEL }]);
   await expect(page.getByRole('alert')).toContainText('This model cannot read chart.png');
   const holding = (name) =>
@@ -222,7 +213,7 @@ test('attachments, the queue, branches, search, rich results, export, and a rest
 }, 180_000);
 
 test('settings: limits, a profile, approvals and their changes, deleted files, traces; and a summarised history', async () => {
-  const { fake, user, page, see } = await start({ servers: { demo: published('everything') } });
+  const { fake, user, page, see } = await launchWithModel({ servers: { demo: published('everything') } });
   const saved = () => JSON.parse(readFileSync(join(user.home, 'settings.json'), 'utf8'));
   await button(page, 'Settings').click();
   await section(page, 'Tools');

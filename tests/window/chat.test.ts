@@ -1,17 +1,12 @@
-import { onTestFinished, test } from 'vitest';
-import { startFakeModels } from '../fakes/models/index.ts';
+import { test } from 'vitest';
 import { launchApp } from '../support/app.ts';
 import { newUser } from '../support/home.ts';
-import { button, composer, conversation, expect, field, heldText, publishedServer, send } from './support.ts';
-
-async function startChat(options = {}) {
-  const fake = await startFakeModels();
-  onTestFinished(() => fake.close());
-  return { fake, ...(await launchApp(newUser({ env: fake.env('ollama'), ...options }))) };
-}
+import { published } from '../support/servers.ts';
+import { launchWithModel } from './launch.ts';
+import { button, catchCopies, composer, conversation, expect, field, heldText, send } from './support.ts';
 
 test('input methods, hostile Markdown, following, Stop, drafts, undo and an unreachable model', async () => {
-  const { fake, page } = await startChat();
+  const { fake, page } = await launchWithModel();
   fake.reply(
     '<img src=x onerror="document.title=1"> [run](javascript:void(0)) ![pixel](https://example.test/p.png) &amp;\n\n<script>document.title=1</script>',
   );
@@ -53,8 +48,8 @@ test('input methods, hostile Markdown, following, Stop, drafts, undo and an unre
 });
 
 test('denial by key, the step limit, Retry and Activity', async () => {
-  const servers = { demo: { command: 'node', args: [publishedServer('everything')] } };
-  const { fake, page } = await startChat({ servers, settings: { maxSteps: 1 } });
+  const servers = { demo: published('everything') };
+  const { fake, page } = await launchWithModel({ servers, settings: { maxSteps: 1 } });
   fake.reply(
     { calls: [{ name: 'demo:echo', arguments: { message: 'Say "hi"\ntwice' } }] },
     { error: { status: 400, message: 'Out of sorts' } },
@@ -81,12 +76,11 @@ test('denial by key, the step limit, Retry and Activity', async () => {
 test('images, progress, cancelling, copying, and the choices that reach the model', async () => {
   const servers = {
     demo: {
-      command: 'node',
-      args: [publishedServer('everything')],
+      ...published('everything'),
       autoApprove: ['get-tiny-image', 'trigger-long-running-operation'],
     },
   };
-  const { fake, page, app } = await startChat({ servers });
+  const { fake, page } = await launchWithModel({ servers });
   await button(page, 'Settings').click();
   await page.getByRole('textbox', { name: 'System instructions' }).fill('Be brief.');
   await page.getByRole('button', { name: /^Add an OpenAI/ }).click();
@@ -112,8 +106,9 @@ test('images, progress, cancelling, copying, and the choices that reach the mode
   await button(page, 'Cancel call').click();
   await expect(page.getByRole('region', { name: slow.name })).toContainText('Cancelled');
   await expect(conversation(page).locator('.hljs-keyword')).toHaveText('const');
+  const copied = await catchCopies(page);
   await button(page, 'Copy js').click();
-  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe('const answer = 42;');
+  await expect.poll(copied).toBe('const answer = 42;');
   expect(fake.requests[0].service).toBe('custom');
   expect(fake.requests[0].instructions).toContain('Be brief.');
   expect(fake.requests[0].toolNames).not.toContain('basics:time');

@@ -1,12 +1,10 @@
-import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { chromium } from '@playwright/test';
 import { onTestFinished, test } from 'vitest';
-import which from 'which';
 import { newUser } from '../support/home.ts';
 import { startServe } from '../support/serve.ts';
 import { catchNative, clickMenu, onWindow, palette, runFromPalette, startDesktop } from './desktop-support.ts';
+import { hasChromium, openInChromium } from './launch.ts';
 import { button, composer, conversation, expect, field, heldText, look, PIXEL, send } from './support.ts';
 
 const heading = (page) => page.getByRole('heading', { level: 1 });
@@ -70,7 +68,6 @@ test('the palette, shortcuts, menu bar and sidebar', async () => {
   await button(page, 'Chats').click();
   await button(page, 'Oslo').click();
   await expect(button(page, 'Send')).toBeInViewport({ ratio: 1 });
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, 'expanded-narrow.png') });
 });
 
 async function runFromPaletteButton(page, name) {
@@ -167,14 +164,8 @@ test('context menus, spelling, notifications and the gateway snippet', async () 
   expect(JSON.stringify(await client.callTool({ name, arguments: { message: 'through' } }))).toContain('through');
 });
 
-const executablePath = which.sync('chromium', { nothrow: true });
-
-test.skipIf(!executablePath)('the palette and shortcuts in a browser', async () => {
-  const server = await startServe(newUser());
-  const browser = await chromium.launch({ executablePath });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(server.url);
+test.skipIf(!hasChromium)('the palette and shortcuts in a browser', async () => {
+  const page = await openInChromium((await startServe(newUser())).url);
   await runFromPaletteButton(page, 'Dark theme');
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(23, 24, 26)');
   await runFromPalette(page, 'act', 'Activity');
@@ -182,4 +173,13 @@ test.skipIf(!executablePath)('the palette and shortcuts in a browser', async () 
   await expect(heading(page)).toHaveText('Servers');
   await page.keyboard.press('Alt+n');
   await expect(composer(page)).toBeFocused();
+
+  // With Caps Lock, on a Russian layout, and on Dvorak, where this key is not the J.
+  const control = (key, code) => composer(page).dispatchEvent('keydown', { key, code, ctrlKey: true });
+  await control('B', 'KeyB');
+  await expect(button(page, 'Expand sidebar')).toBeVisible();
+  await control('h', 'KeyJ');
+  await control('и', 'KeyB');
+  await expect(button(page, 'Collapse sidebar')).toBeVisible();
+  await expect(composer(page)).toBeVisible();
 });

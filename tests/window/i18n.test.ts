@@ -8,7 +8,7 @@ import { launchApp } from '../support/app.ts';
 import { newUser } from '../support/home.ts';
 import { tour } from './accessibility-tour.ts';
 import { hostStrings, placeholdersOf, scanSource } from './i18n-source.ts';
-import { button, composer, expect } from './support.ts';
+import { button, composer, expect, setWidth } from './support.ts';
 
 const { keys, ...mistakes } = scanSource();
 
@@ -104,13 +104,7 @@ test.for(folder ? ['ja', 'zh'] : ['ja'])('every screen fits 640 px in %s', { tim
   const found = [];
   await tour(language, async (screen, { app, page }) => {
     for (const width of folder ? [1100, 640] : [640]) {
-      await app.evaluate(
-        ({ BrowserWindow }, width) => BrowserWindow.getAllWindows()[0].setContentSize(width, 720),
-        width,
-      );
-      await page.waitForFunction((width) => innerWidth === width, width);
-      // The sidebar answers to the new width in the next frame.
-      await page.evaluate(() => new Promise(requestAnimationFrame));
+      await setWidth({ app, page }, width);
       if (folder) await page.screenshot({ path: join(folder, `${language}-${width}-${screen}.png`) });
       found.push(...(await page.evaluate(overflowing)).map((words) => `${screen}: ${words}`));
     }

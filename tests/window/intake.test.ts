@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
-import { onTestFinished, test } from 'vitest';
+import { test } from 'vitest';
 import { startMcpServer } from '../fakes/mcp-http.ts';
-import { startFakeModels } from '../fakes/models/index.ts';
 import { fakeRegistry } from '../fakes/registry.ts';
 import { launchApp } from '../support/app.ts';
 import { newUser, tempFolder } from '../support/home.ts';
+import { fakeModels } from '../support/host.ts';
 import { puppet } from '../support/servers.ts';
 import { listedTool, paste, savedServers } from './servers-support.ts';
 import { button, composer, expect, field, look } from './support.ts';
@@ -86,9 +86,10 @@ test('a dropped script, project and bundle each become a working server', async 
      fs.cpSync('puppet.txt', 'dist/second.js');`,
   );
   await app.evaluate(({ dialog }, path) => {
-    dialog.showOpenDialog = async (_window, { properties }) => ({
-      filePaths: properties.includes('openDirectory') ? [path] : [],
-    });
+    dialog.showOpenDialog = async (_window, { properties, defaultPath }) => {
+      globalThis.startedIn = defaultPath;
+      return { filePaths: properties.includes('openDirectory') ? [path] : [] };
+    };
   }, project);
   await button(page, 'Servers').click();
   await button(page, 'Choose a folder').click();
@@ -138,6 +139,7 @@ test('a dropped script, project and bundle each become a working server', async 
   await field(dialog, 'API key').fill('key-1234567890');
   await button(dialog, 'Choose a folder').click();
   await expect(field(dialog, 'Folders 1')).toHaveValue(project);
+  expect(await app.evaluate(() => globalThis.startedIn)).toBe(folder);
   await dialog.getByRole('checkbox', { name: /Read only/ }).uncheck();
   await look(opened, 'consent-bundle');
   await add('bundled');
@@ -159,8 +161,7 @@ test('servers come from another app, from a paste and from the registry', async 
     remotes: [{ type: 'streamable-http', url: remote.url }],
   }));
   const [registry, mirror] = [await fakeRegistry(records), await fakeRegistry(records)];
-  const models = await startFakeModels();
-  onTestFinished(() => models.close());
+  const models = await fakeModels();
   const user = newUser({
     settings: { registryUrl: registry.url },
     env: { REGION: 'north', ...models.detectEnv('ollama') },

@@ -1,22 +1,20 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
-import { startFakeModels } from '../fakes/models/index.ts';
 import { newUser, tempFolder } from '../support/home.ts';
-import { processesOf } from '../support/servers.ts';
-import { button, conversation, expect, fillNewServer, heldText, publishedServer, send } from './support.ts';
+import { fakeModels } from '../support/host.ts';
+import { processesOf, published } from '../support/servers.ts';
+import { button, conversation, expect, fillNewServer, heldText, send } from './support.ts';
 
 /** A new user adds a server, chats with it, and finds the chat again. `launch` opens the app for that user. */
 export async function doMainJob(launch) {
-  const fake = await startFakeModels();
-  onTestFinished(() => fake.close());
+  const fake = await fakeModels();
   const folder = tempFolder();
   const path = join(folder, 'note.txt');
   writeFileSync(path, 'The launch is on Friday.');
   const user = newUser({ env: { ...fake.env('gemini'), TOOLDECK_MODEL: undefined } });
   const { page, quit } = await launch(user);
 
-  await fillNewServer(page, { name: 'filesystem', command: 'node', args: [publishedServer('filesystem'), folder] });
+  await fillNewServer(page, 'filesystem', published('filesystem', folder));
   await button(page, 'Save').click();
   await expect(page.getByText('read_text_file', { exact: true })).toBeVisible();
 

@@ -5,8 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startFakeModels } from '../fakes/models/index.ts';
 import { openApp } from '../support/app.ts';
+import { published } from '../support/servers.ts';
 import { repository } from '../support/shared.ts';
-import { button, fillNewServer, look, publishedServer, send } from './support.ts';
+import { userIn } from '../support/user.ts';
+import { button, fillNewServer, look, send } from './support.ts';
 
 const EARLIER_CHATS = ['Draft the changelog', 'Which dependencies are out of date?', 'Sum up the bug reports'];
 const ANSWER = `Two things are open before **Friday's release**. I'll add the second to \`todo.md\`.
@@ -21,22 +23,11 @@ const notes = join(home, 'notes');
 mkdirSync(notes);
 writeFileSync(join(notes, 'release.md'), '# Friday\n- Migrate the settings file (in review)\n- Sign the installer\n');
 const fake = await startFakeModels();
-const { PATH, DISPLAY, XAUTHORITY } = process.env;
-const { app, page, quit } = await openApp({
-  env: {
-    PATH,
-    DISPLAY,
-    XAUTHORITY,
-    HOME: home,
-    TOOLDECK_HOME: join(home, 'tooldeck'),
-    DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nonexistent',
-    ...fake.detectEnv('ollama'),
-  },
-});
+const { app, page, quit } = await openApp(userIn(home, { env: fake.detectEnv('ollama') }));
 
 try {
   await button(page, fake.model('ollama')).click();
-  await fillNewServer(page, { name: 'filesystem', command: 'node', args: [publishedServer('filesystem'), notes] });
+  await fillNewServer(page, 'filesystem', published('filesystem', notes));
   await button(page, 'Save').click();
   await page.getByText('read_text_file', { exact: true }).waitFor();
   for (const title of EARLIER_CHATS) {

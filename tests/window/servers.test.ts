@@ -7,7 +7,7 @@ import { launchApp } from '../support/app.ts';
 import { newUser } from '../support/home.ts';
 import { puppet } from '../support/servers.ts';
 import { listedTool, openServer, paste, savedServers } from './servers-support.ts';
-import { button, expect, field, look } from './support.ts';
+import { button, catchCopies, catchLinks, expect, field, look } from './support.ts';
 
 test('remote servers: a secret header, a sign-in, and secrets that wait for consent', async () => {
   const keyed = await startMcpServer('sessions', {
@@ -49,11 +49,7 @@ test('remote servers: a secret header, a sign-in, and secrets that wait for cons
   await expect(listedTool(page, 'echo')).toBeVisible();
   expect(elsewhere.requests[0].headers.authorization).toBe('Bearer s3cret-token');
 
-  await app.evaluate(({ shell }) => {
-    globalThis.opened = [];
-    shell.openExternal = async (url) => void globalThis.opened.push(url);
-  });
-  const pagesOpened = () => app.evaluate(() => globalThis.opened);
+  const pagesOpened = await catchLinks(app);
   await openServer(page, 'guarded');
   await expect(page.getByRole('alert')).toContainText('sign in');
   await look(opened, 'sign-in');
@@ -111,11 +107,9 @@ test('local servers: a pasted line, the JSON view, a missing value, a copy and a
   const entry = { command: 'node', args: [script, '{}'], env, roots: [user.folder], start: 'eager' };
   expect(savedServers(user)).toEqual({ acme: entry });
 
-  await page.evaluate(() => {
-    navigator.clipboard.writeText = async (text) => void (window.copied = text);
-  });
+  const copied = await catchCopies(page);
   await button(page, 'Copy as JSON').click();
-  await expect.poll(() => page.evaluate(() => window.copied)).toContain('"${ACME_API_KEY}"');
+  await expect.poll(copied).toContain('"${ACME_API_KEY}"');
   await button(page, 'Duplicate').click();
   await field(page, 'Name').fill('twin');
   await button(page, 'Save').click();
@@ -126,11 +120,28 @@ test('local servers: a pasted line, the JSON view, a missing value, a copy and a
   await button(page, 'Undo').click();
   await openServer(page, 'twin');
   await expect(page.getByText('Running', { exact: true })).toBeVisible();
+});
 
+test('among 500 servers, those to fix come first, and the list keeps its place and its filter', async () => {
   const many = Array.from({ length: 500 }, (_, index) => [`server-${index}`, { command: 'node', disabled: true }]);
-  user.writeServers(Object.fromEntries(many));
-  await expect(page.getByRole('switch', { name: 'Enable server-0' })).toBeVisible();
+  const user = newUser({ servers: { ...Object.fromEntries(many), typo: { command: 'no-such-program' } } });
+  const opened = await launchApp(user);
+  const { page } = opened;
+  const row = (name) => page.getByRole('button', { name: new RegExp(`^${name} `) });
+  await button(page, 'Servers').click();
+  await expect(page.getByRole('switch').first()).toHaveAccessibleName('Enable typo');
   expect(await page.getByRole('switch').count()).toBeLessThan(50);
-  await field(page, 'Filter').fill('499');
-  await expect(page.getByRole('switch')).toHaveAccessibleName('Enable server-499');
+  await look(opened, 'list-large');
+
+  await field(page, 'Filter').fill('server-4');
+  await page.locator('.server-list').evaluate((list) => list.scrollTo(0, 1e6));
+  await row('server-499').click();
+  await button(page, 'Back to the list').click();
+  await expect(field(page, 'Filter')).toHaveValue('server-4');
+  await expect(row('server-499')).toBeInViewport();
+
+  await row('server-499').click();
+  await button(page, 'Edit').click();
+  await page.reload();
+  await expect(field(page, 'Name')).toHaveValue('server-499');
 });

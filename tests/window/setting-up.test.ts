@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished, test } from 'vitest';
-import { startFakeModels } from '../fakes/models/index.ts';
+import { test } from 'vitest';
 import { launchApp } from '../support/app.ts';
 import { newUser } from '../support/home.ts';
-import { button, composer, conversation, expect, field, fillNewServer, publishedServer, send } from './support.ts';
+import { fakeModels } from '../support/host.ts';
+import { published } from '../support/servers.ts';
+import { button, composer, conversation, expect, field, fillNewServer, send } from './support.ts';
 
 test('a first run: no model, a tool from a form, a bad key, a good key and the theme', async () => {
-  const fake = await startFakeModels();
-  onTestFinished(() => fake.close());
+  const fake = await fakeModels();
   const { page } = await launchApp(
     newUser({ env: { GOOGLE_GEMINI_BASE_URL: fake.baseUrl('gemini'), ...fake.detectEnv('ollama') } }),
   );
@@ -45,7 +45,7 @@ test('a first run: no model, a tool from a form, a bad key, a good key and the t
 
 test('the editor: secrets, hidden fields, a bad command and a broken file', async () => {
   const user = newUser({
-    servers: { demo: { command: 'node', args: [publishedServer('everything')], startTimeoutMs: 77_000 } },
+    servers: { demo: { ...published('everything'), startTimeoutMs: 77_000 } },
   });
   const file = join(user.home, 'servers.json');
   const { page } = await launchApp(user);
@@ -70,7 +70,7 @@ test('the editor: secrets, hidden fields, a bad command and a broken file', asyn
   await page.getByRole('tab', { name: 'Log' }).click();
   await expect(page.getByRole('log', { name: 'Log' })).toContainText('stderr');
 
-  await fillNewServer(page, { name: 'typo', command: 'no-such-program' });
+  await fillNewServer(page, 'typo', { command: 'no-such-program' });
   await button(page, 'Save').click();
   await expect(page.getByRole('alert')).toContainText('no-such-program');
   await button(page, 'Remove').click();

@@ -1,11 +1,7 @@
 import { join } from 'node:path';
 import { expect as playwrightExpect } from '@playwright/test';
-import { repository } from '../support/shared.ts';
 
 export const expect = playwrightExpect.configure({ timeout: 30_000 });
-
-export const publishedServer = (name) =>
-  join(repository, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const field = (scope, name) => scope.getByLabel(name, { exact: true });
@@ -19,7 +15,26 @@ export async function send(page, text) {
   await composer(page).press('Enter');
 }
 
-export async function fillNewServer(page, { name, command, args = [] }) {
+export const option = (scope, name) => scope.getByRole('option', { name });
+
+/** Tests that run side by side share the display's one clipboard. Returns the function that reads what was copied. */
+export async function catchCopies(page) {
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = async (text) => void (window.copied = text);
+  });
+  return () => page.evaluate(() => window.copied);
+}
+
+/** Returns the function that lists the addresses that would have opened in a browser. */
+export async function catchLinks(app) {
+  await app.evaluate(({ shell }) => {
+    globalThis.opened = [];
+    shell.openExternal = async (url) => void globalThis.opened.push(url);
+  });
+  return () => app.evaluate(() => globalThis.opened);
+}
+
+export async function fillNewServer(page, name, { command, args = [] }) {
   await button(page, 'Servers').click();
   await button(page, 'Add server').click();
   await field(page, 'Name').fill(name);
@@ -44,6 +59,13 @@ export const PIXEL = Buffer.from(
   'base64',
 );
 
+export async function setWidth({ app, page }, width) {
+  await app.evaluate(({ BrowserWindow }, width) => BrowserWindow.getAllWindows()[0].setContentSize(width, 720), width);
+  await page.waitForFunction((width) => innerWidth === width, width);
+  // The sidebar answers to the new width in the next frame.
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
 const VIEWS = { dark: ['dark', 1100], narrow: ['light', 640], light: ['light', 1100] };
 
 /** Saves the window light, dark and narrow. Tests call it too, and it rests unless SCREENSHOTS names a folder. */
@@ -51,11 +73,7 @@ export async function look({ app, page }, screen, folder = process.env.SCREENSHO
   for (const view of folder ? views : []) {
     const [colorScheme, width] = VIEWS[view];
     await page.emulateMedia({ colorScheme });
-    await app.evaluate(
-      ({ BrowserWindow }, width) => BrowserWindow.getAllWindows()[0].setContentSize(width, 720),
-      width,
-    );
-    await page.waitForFunction((width) => innerWidth === width, width);
+    await setWidth({ app, page }, width);
     await page.screenshot({ path: join(folder, `${screen}-${view}.png`) });
   }
 }

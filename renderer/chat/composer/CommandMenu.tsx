@@ -9,7 +9,7 @@ import { useLoad } from '../../ui/async.ts';
 import { matcher } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { ArgumentsDialog } from './ArgumentsDialog.tsx';
-import { Menu, type MenuProps, optionOf } from './Menu.tsx';
+import { Menu, type MenuProps } from './Menu.tsx';
 import { RunTool } from './RunTool.tsx';
 
 interface CommandMenuProps extends MenuProps {
@@ -47,22 +47,26 @@ export function CommandMenu({ query, input, target, onStarted }: CommandMenuProp
   if (!value && !problem) return null;
   const matches = matcher(query);
   const [tools = [], library] = value ?? [];
-  const options = [
+  const entries = [
     ...(library?.prompts ?? [])
       .filter(({ server, name }) => matches(qualifiedName(server, name)))
-      .map((one) => optionOf(`${one.server}/prompt/${one.name}`, { ...one, badge: t('Prompt') }, () => setPrompt(one))),
+      .map((one) => ({
+        ...one,
+        id: `${one.server}/prompt/${one.name}`,
+        badge: t('Prompt'),
+        pick: () => setPrompt(one),
+      })),
     ...tools
       .filter(({ name }) => matches(name))
       .map((one) => {
         const { server, tool: name } = splitToolName(one.name);
-        return optionOf(one.name, { server, name, description: one.description }, () => setTool(one));
+        return { id: one.name, server, name, description: one.description, pick: () => setTool(one) };
       }),
   ];
   return (
     <Menu
       label={t('Tools and prompts')}
-      options={options}
-      input={input}
+      {...{ query, input, entries }}
       empty={problem?.cause ?? t('No tool or prompt has that name.')}
     />
   );

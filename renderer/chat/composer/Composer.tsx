@@ -1,12 +1,10 @@
 import { ArrowUp, ListPlus, Paperclip, Square } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, useEffect, useRef, useState } from 'react';
-import type { Draft } from '../../../electron/contract/compose.ts';
 import { MAX_FILE_BYTES } from '../../../electron/contract/message-limits.ts';
 import { request } from '../../state/bridge.ts';
 import { useIsRunning } from '../../state/host.ts';
-import { navigate, openChatId, useRoute } from '../../state/route.ts';
+import { openChatId, useRoute } from '../../state/route.ts';
 import { attempt } from '../../state/toasts.ts';
-import { useAction } from '../../ui/async.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { deferred } from '../../ui/deferred.tsx';
 import { pickFiles } from '../../ui/files.ts';
@@ -14,9 +12,10 @@ import { fileSize } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { Problem } from '../../ui/Problem.tsx';
 import { useOpenChat } from '../open-chat.ts';
-import { resetNewChat, useTarget } from '../target.ts';
-import { attachmentCount, changeDraft, consumeDraft, draftOf, isBlank, useDraft } from './drafts.ts';
+import { useTarget } from '../target.ts';
+import { attachmentCount, changeDraft, isBlank, useDraft } from './drafts.ts';
 import { Pickers } from './Pickers.tsx';
+import { useSend } from './useSend.ts';
 
 const CommandMenu = deferred(async () => (await import('./CommandMenu.tsx')).CommandMenu);
 const ResourceMenu = deferred(async () => (await import('./ResourceMenu.tsx')).ResourceMenu);
@@ -28,15 +27,13 @@ const MAX_MENTION_CHARS = 200;
 
 export function Composer({ chatId }: { chatId: string | undefined }) {
   const input = useRef<HTMLTextAreaElement>(null);
-  const uploads = useRef<Promise<unknown>>(undefined);
   const draft = useDraft(chatId);
   const target = useTarget(chatId);
   const route = useRoute();
   const running = useIsRunning(chatId);
   const hasQueue = useOpenChat(({ queue }) => queue.length > 0);
   const isOpened = useOpenChat(({ chat }) => chat !== undefined);
-  const sending = useAction();
-  const [sentFrom, setSentFrom] = useState<{ route: unknown; model?: string }>();
+  const { send, enter, upload, isSending, problem } = useSend(chatId, target, running);
   // Where the user last typed. Esc forgets it, which closes the menus.
   const [typedAt, setTypedAt] = useState<{ text: string; caret: number }>();
   const [isDropTarget, setDropTarget] = useState(false);
@@ -52,29 +49,8 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
     if (!isSearching) input.current?.focus();
   }, [route]);
 
-  function enter(started: { chatId: string }, sent: Draft = { text, files: [], resources: [] }) {
-    consumeDraft(chatId, started.chatId, sent);
-    if (chatId) return;
-    resetNewChat();
-    if (useRoute.getState() === route) navigate({ screen: 'chat', ...started });
-  }
-
-  function send() {
-    setSentFrom({ route, model: target.model });
-    void sending.run(async () => {
-      if (uploads.current) await Promise.allSettled([uploads.current]);
-      const sent = draftOf(chatId);
-      if (isBlank(sent)) return;
-      if (!running || !chatId) return enter(await request('chats.send', { ...target, ...sent }), sent);
-      await request('queue.add', { chatId, draft: sent });
-      enter({ chatId }, sent);
-    });
-  }
-
   function attach(files: File[]) {
-    const loading = Promise.allSettled([uploads.current]).then(() => import('./attach.ts'));
-    uploads.current = loading.then(({ attachFiles }) => attachFiles(chatId, files));
-    attempt(uploads.current);
+    upload(files);
     focus();
   }
 
@@ -89,13 +65,20 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
     if (event.key === 'Escape') setTypedAt(typedAt && { text, caret: 0 });
     if (event.key !== 'Enter' || event.shiftKey || event.defaultPrevented) return;
     event.preventDefault();
-    send();
+    void send();
   }
 
   return (
     <div className="composer-area column">
-      {sentFrom?.route === route && sentFrom.model === target.model && <Problem problem={sending.problem} />}
-      {command !== undefined && <CommandMenu query={command} input={input} target={target} onStarted={enter} />}
+      <Problem problem={problem} />
+      {command !== undefined && (
+        <CommandMenu
+          query={command}
+          input={input}
+          target={target}
+          onStarted={(started) => enter(started, { text, files: [], resources: [] })}
+        />
+      )}
       {mention !== undefined && (
         <ResourceMenu
           query={mention}
@@ -153,7 +136,13 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
               onClick={() => attempt(request('chats.stop', { chatId }))}
             />
           ) : (
-            <IconButton label={t('Send')} look="primary" icon={ArrowUp} disabled={isBlank(draft)} onClick={send} />
+            <IconButton
+              label={t('Send')}
+              look="primary"
+              icon={ArrowUp}
+              disabled={isBlank(draft) || isSending}
+              onClick={send}
+            />
           )}
         </div>
       </div>

@@ -1,5 +1,7 @@
 import '../../ui/layers.css';
 import type { RefObject } from 'react';
+import { qualifiedName } from '../../../electron/contract/names.ts';
+import { closestFirst } from '../../ui/format.ts';
 import { ListNote, type Option, OptionList } from '../../ui/OptionList.tsx';
 
 export interface MenuProps {
@@ -8,13 +10,15 @@ export interface MenuProps {
 }
 
 interface Entry {
+  id: string;
   server: string;
   name: string;
   description: string;
   badge?: string;
+  pick(): void;
 }
 
-export const optionOf = (id: string, { server, name, description, badge }: Entry, pick: () => void): Option => ({
+const optionOf = ({ id, server, name, description, badge, pick }: Entry): Option => ({
   id,
   group: server,
   pick,
@@ -27,20 +31,21 @@ export const optionOf = (id: string, { server, name, description, badge }: Entry
   ),
 });
 
-/** The list that opens above the composer, with each server's options together. */
+/** The list that opens above the composer: the closest entry first, and each server's together. */
 export function Menu({
-  label,
-  options,
+  query,
   input,
+  label,
+  entries,
   empty,
-}: Pick<MenuProps, 'input'> & { label: string; options: Option[]; empty: string }) {
+}: MenuProps & { label: string; entries: Entry[]; empty: string }) {
+  const ranked = closestFirst(entries, query, ({ server, name }) =>
+    query.includes(':') ? qualifiedName(server, name) : name,
+  );
+  const options = [...Map.groupBy(ranked, ({ server }) => server).values()].flat().map(optionOf);
   return (
     <div className="tool-menu layer">
-      <OptionList
-        label={label}
-        options={[...Map.groupBy(options, ({ group }) => group).values()].flat()}
-        input={input}
-      />
+      <OptionList label={label} options={options} input={input} />
       {options.length === 0 && <ListNote>{empty}</ListNote>}
     </div>
   );

@@ -54,7 +54,9 @@ export function ModelPicker({
       />
       <OptionList label={t('Models')} options={options} input={input} />
       {options.length === 0 && (
-        <ListNote>{problem?.cause ?? t('Models appear here as your providers list them.')}</ListNote>
+        <ListNote>
+          {problem?.cause ?? (typed ? t('Nothing matches.') : t('Models appear here as your providers list them.'))}
+        </ListNote>
       )}
       {groups.map(
         ({ provider, label, problem }) =>

@@ -1,34 +1,62 @@
+import './composer.css';
+import { useState } from 'react';
 import type { TurnTarget } from '../../../electron/contract/chats.ts';
 import { problemOf, ServerStatus, toolCountOf } from '../../servers/ServerStatus.tsx';
 import { useHost } from '../../state/host.ts';
+import { Button } from '../../ui/Button.tsx';
+import { matcher } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { ListNote } from '../../ui/OptionList.tsx';
 import { type Anchored, Popover } from '../../ui/Popover.tsx';
+import { usePage } from '../../ui/paging.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import { choose } from '../target.ts';
 
+const PAGE = 60;
+
 export function ServerPicker({ target, ...anchored }: Anchored & { target: TurnTarget }) {
+  const [query, setQuery] = useState('');
   const servers = useHost((state) => state.servers).filter(({ state }) => state.status !== 'disabled');
-  const excluded = target.excludedServers ?? [];
-  const include = (name: string, on: boolean) =>
-    choose(target.chatId, { excludedServers: on ? excluded.filter((other) => other !== name) : [...excluded, name] });
+  const matches = matcher(query);
+  const found = servers.filter(({ name }) => matches(name));
+  const [shown, more] = usePage(found.length, PAGE);
+  const excluded = new Set(target.excludedServers);
+  function include(chosen: { name: string }[], on: boolean) {
+    const names = new Set(chosen.map(({ name }) => name));
+    choose(target.chatId, { excludedServers: [...(on ? excluded.difference(names) : excluded.union(names))] });
+  }
   return (
     <Popover label={t('Servers in this chat')} {...anchored}>
-      <div className="option-list">
+      <input
+        className="picker-search"
+        aria-label={t('Search by name')}
+        placeholder={t('Search by name')}
+        spellCheck={false}
+        value={query}
+        onChange={(event) => setQuery(event.target.value)}
+      />
+      <div className="option-list server-picker">
         <div className="option-group">{t('Servers in this chat')}</div>
-        {servers.map((server) => (
+        {found.slice(0, shown).map((server) => (
           <div className="option row" key={server.name}>
             <span className="grow clip">{server.name}</span>
             {problemOf(server) ? <ServerStatus server={server} /> : <span className="meta">{toolCountOf(server)}</span>}
-            <Switch
-              label={server.name}
-              checked={!excluded.includes(server.name)}
-              onChange={(on) => include(server.name, on)}
-            />
+            <Switch label={server.name} checked={!excluded.has(server.name)} onChange={(on) => include([server], on)} />
           </div>
         ))}
-        {servers.length === 0 && <ListNote>{t('Every server is switched off.')}</ListNote>}
+        {more}
+        {found.length === 0 && (
+          <ListNote>{servers.length > 0 ? t('No server has that name.') : t('Every server is switched off.')}</ListNote>
+        )}
       </div>
+      <footer>
+        <Button look="quiet" onClick={() => include(found, true)}>
+          {t('All on')}
+        </Button>
+        <Button look="quiet" onClick={() => include(found, false)}>
+          {t('All off')}
+        </Button>
+      </footer>
     </Popover>
   );
 }

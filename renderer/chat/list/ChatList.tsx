@@ -1,5 +1,5 @@
 import { CircleDot, Pin, PinOff, ShieldAlert, Trash2 } from 'lucide-react';
-import { memo, useRef, useState } from 'react';
+import { memo, useMemo, useRef, useState } from 'react';
 import { VList, type VListHandle } from 'virtua';
 import type { Chat } from '../../../electron/contract/chats.ts';
 import { MAX_QUERY_CHARS } from '../../../electron/contract/message-limits.ts';
@@ -11,7 +11,7 @@ import { deferred } from '../../ui/deferred.tsx';
 import { arrowsMoveRows } from '../../ui/focus.ts';
 import { t } from '../../ui/i18n.ts';
 import { Filter } from '../../ui/Page.tsx';
-import { deleteWithUndo, togglePin, useHidden } from './actions.ts';
+import { deleteWithUndo, listedChats, togglePin, useHidden } from './actions.ts';
 
 const DAY_MS = 86_400_000;
 const LOAD_AHEAD_PX = 600;
@@ -44,9 +44,8 @@ export function ChatList() {
 function AllChats() {
   const list = useRef<VListHandle>(null);
   const hidden = useHidden();
-  const chats = useHost((state) => state.chats)
-    .filter(({ id }) => !hidden[id])
-    .sort((a, b) => Number(b.pinned) - Number(a.pinned));
+  const all = useHost((state) => state.chats);
+  const chats = useMemo(() => listedChats(all, hidden), [all, hidden]);
   // Tab passes through one row, however many there are. The arrow keys reach the others.
   const [stopId, setStopId] = useState<string>();
   const stop = Math.max(

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Chat } from '../../../electron/contract/chats.ts';
 import { request } from '../../state/bridge.ts';
+import { useHost } from '../../state/host.ts';
 import { navigate, openChatId, useRoute } from '../../state/route.ts';
 import { attempt, showToast } from '../../state/toasts.ts';
 import { saveFile } from '../../ui/files.ts';
@@ -8,6 +9,10 @@ import { t } from '../../ui/i18n.ts';
 
 /** Chats whose deletion can still be undone. */
 export const useHidden = create<Record<string, boolean>>(() => ({}));
+
+/** In the sidebar's order. */
+export const listedChats = (chats = useHost.getState().chats, hidden = useHidden.getState()) =>
+  chats.filter(({ id }) => !hidden[id]).sort((a, b) => Number(b.pinned) - Number(a.pinned));
 
 export function deleteWithUndo(chatId: string) {
   const show = () => useHidden.setState({ [chatId]: false });

@@ -19,7 +19,7 @@ const TRANSPORTS = [
 type TextKey = 'name' | 'url' | 'cwd' | 'envFile' | 'timeout' | 'startTimeout';
 
 export function EntryFields({ form, change, storedSecrets }: FormProps & { storedSecrets: string[] }) {
-  const [hadMore] = useState(form.eager || form.roots.length > 0 || form.envFile !== '');
+  const [hadMore] = useState(form.eager || form.roots.length > 0 || form.envFile !== '' || form.startTimeout !== '');
   const bind = (key: TextKey) => ({ value: form[key], onChange: (value: string) => change({ [key]: value }) });
   const isLocal = form.kind === 'local';
   return (

@@ -1,37 +1,22 @@
-import { useMemo, useState } from 'react';
+import { useState } from 'react';
 import type { JsonObject } from '../../../electron/contract/common.ts';
 import { isObject } from '../../../electron/contract/json.ts';
-import { byteSize } from '../../ui/bytes.ts';
 import { Disclosure } from '../../ui/Disclosure.tsx';
 import { ExternalLink } from '../../ui/ExternalLink.tsx';
-import { prettyJson } from '../../ui/format.ts';
+import { fileSize } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
-import { TextBlock } from '../../ui/TextBlock.tsx';
+import { JsonBlock, PlainBlock } from '../../ui/TextBlock.tsx';
 
-const MAX_SHOWN_CHARS = 50_000;
 const MAX_SHOWN_BLOCKS = 100;
 
 const textOf = (value: unknown) => (typeof value === 'string' ? value : '');
-
-function BoundedText({ title, text }: { title: string; text: string }) {
-  const isCut = text.length > MAX_SHOWN_CHARS;
-  return (
-    <TextBlock title={title} note={isCut ? t('This is the start. Copy takes all of it.') : undefined} read={() => text}>
-      {isCut ? `${text.slice(0, MAX_SHOWN_CHARS)}…` : text}
-    </TextBlock>
-  );
-}
-
-export function JsonView({ title, value }: { title: string; value: unknown }) {
-  return <BoundedText title={title} text={useMemo(() => prettyJson(value), [value])} />;
-}
 
 /** Its text is made only once it is unfolded. */
 export function FoldedJson({ title, value }: { title: string; value: unknown }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <Disclosure label={title} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      {isOpen && <JsonView title="JSON" value={value} />}
+      {isOpen && <JsonBlock title="JSON" value={value} />}
     </Disclosure>
   );
 }
@@ -50,7 +35,7 @@ export function ContentView({ blocks }: { blocks: JsonObject[] }) {
 
 function Block({ block }: { block: JsonObject }) {
   const { text, data, blob, uri, mimeType } = isObject(block.resource) ? block.resource : block;
-  if (typeof text === 'string') return <BoundedText title={textOf(uri) || t('Text')} text={text} />;
+  if (typeof text === 'string') return <PlainBlock title={textOf(uri) || t('Text')} text={text} />;
   if (block.type === 'resource_link') {
     return (
       <p>
@@ -59,7 +44,7 @@ function Block({ block }: { block: JsonObject }) {
     );
   }
   const base64 = data ?? blob;
-  if (typeof base64 !== 'string') return <JsonView title={t('Content')} value={block} />;
+  if (typeof base64 !== 'string') return <JsonBlock title={t('Content')} value={block} />;
   const type = textOf(mimeType) || 'application/octet-stream';
   const source = `data:${type};base64,${base64}`;
   return (
@@ -68,7 +53,7 @@ function Block({ block }: { block: JsonObject }) {
       {/* biome-ignore lint/a11y/useMediaCaption: a server's sound comes without captions */}
       {type.startsWith('audio/') && <audio controls src={source} />}
       <figcaption className="meta">
-        {[textOf(uri), type, byteSize(Math.floor((base64.length * 3) / 4))].filter(Boolean).join(' · ')}
+        {[textOf(uri), type, fileSize(Math.floor((base64.length * 3) / 4))].filter(Boolean).join(' · ')}
       </figcaption>
     </figure>
   );

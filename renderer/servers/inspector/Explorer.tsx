@@ -4,7 +4,7 @@ import { flushSync } from 'react-dom';
 import { VList } from 'virtua';
 import { IconButton } from '../../ui/Button.tsx';
 import { arrowsMoveRows, tabStopIfScrolls } from '../../ui/focus.ts';
-import { matcher } from '../../ui/format.ts';
+import { closestFirst, matcher } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { Empty, Filter } from '../../ui/Page.tsx';
 
@@ -12,27 +12,31 @@ interface ExplorerItem {
   id: string;
   name: string;
   description: string;
-  /** Goes at the end of its row. */
-  controls?: ReactNode;
-  detail: ReactNode;
 }
 
-interface ExplorerProps {
+interface ExplorerProps<Item> {
   icon: LucideIcon;
   filterLabel: string;
   emptyText: string;
-  items: ExplorerItem[];
+  items: Item[];
+  /** Goes at the end of an item's row. */
+  rowEnd?(item: Item): ReactNode;
+  /** Shows the item that is open. */
+  children(item: Item): ReactNode;
+  /** Goes beside the filter. */
   controls?: ReactNode;
 }
 
 /** A list to filter, and beside it the item that is open. Where there is no room, the item covers the list. */
-export function Explorer({ icon, filterLabel, emptyText, items, controls }: ExplorerProps) {
+export function Explorer<Item extends ExplorerItem>(props: ExplorerProps<Item>) {
+  const { icon, filterLabel, emptyText, items, rowEnd, children, controls } = props;
   const [query, setQuery] = useState('');
   const [openId, open] = useState<string>();
   const opener = useRef<HTMLElement>(null);
   if (items.length === 0) return <Empty icon={icon} text={emptyText} />;
   const matches = matcher(query);
-  const shown = items.filter(({ name, description }) => matches(`${name} ${description}`));
+  const found = items.filter(({ name, description }) => matches(`${name} ${description}`));
+  const shown = query.trim() ? closestFirst(found, query.trim(), ({ name }) => name) : found;
   const opened = items.find(({ id }) => id === openId);
   function close() {
     flushSync(() => open(undefined));
@@ -62,7 +66,7 @@ export function Explorer({ icon, filterLabel, emptyText, items, controls }: Expl
                 <b className="clip">{item.name}</b>
                 {!opened && <span className="muted grow clip">{item.description}</span>}
               </button>
-              {item.controls}
+              {rowEnd?.(item)}
             </div>
           )}
         </VList>
@@ -83,7 +87,7 @@ export function Explorer({ icon, filterLabel, emptyText, items, controls }: Expl
               {opened.description}
             </p>
           </header>
-          {opened.detail}
+          {children(opened)}
         </section>
       )}
     </div>

@@ -1,15 +1,15 @@
 import { FileText, MessageSquareText } from 'lucide-react';
-import { Fragment, useState } from 'react';
+import { Fragment } from 'react';
 import type { JsonObject } from '../../../electron/contract/common.ts';
 import type { Prompt, Resource } from '../../../electron/contract/library.ts';
 import type { Output } from '../../../electron/contract/requests.ts';
 import type { Server } from '../../../electron/contract/servers.ts';
+import { ArgumentsForm } from '../../library/ArgumentsForm.tsx';
+import { templateFields } from '../../library/template-fields.ts';
 import { request } from '../../state/bridge.ts';
 import { useLoad } from '../../ui/async.ts';
-import { Form } from '../../ui/Field.tsx';
 import { t } from '../../ui/i18n.ts';
 import { Empty } from '../../ui/Page.tsx';
-import { CompletingField } from './CompletingField.tsx';
 import { ContentView, FoldedJson } from './ContentView.tsx';
 import { Explorer } from './Explorer.tsx';
 import { Outcome, TrialButton, useTrial } from './outcome.tsx';
@@ -25,47 +25,53 @@ export function ResourcesTab({ server }: { server: Server }) {
     id: resource.uri,
     name: resource.name,
     description: resource.description || resource.uri,
-    controls: resource.variables && <span className="badge">{t('Template')}</span>,
-    detail: <ResourceReader resource={resource} />,
+    resource,
   }));
   const emptyText =
     server.toolCount === null ? t('Its resources appear here once it has started.') : t('It has no resources.');
-  return <Explorer icon={FileText} filterLabel={t('Filter resources')} emptyText={emptyText} items={items} />;
+  return (
+    <Explorer
+      icon={FileText}
+      filterLabel={t('Filter resources')}
+      emptyText={emptyText}
+      items={items}
+      rowEnd={({ resource }) => resource.variables && <span className="badge">{t('Template')}</span>}
+    >
+      {({ resource }) => <ResourceReader resource={resource} />}
+    </Explorer>
+  );
 }
 
 export function PromptsTab({ server }: { server: Server }) {
   const { value: library, problem } = useLibrary(server);
   if (!library) return problem && <Empty icon={MessageSquareText} text={problem.cause} />;
-  const items = library.prompts.map((prompt) => ({
-    ...prompt,
-    id: prompt.name,
-    detail: <PromptGetter prompt={prompt} />,
-  }));
+  const items = library.prompts.map((prompt) => ({ ...prompt, id: prompt.name }));
   const emptyText =
     server.toolCount === null ? t('Its prompts appear here once it has started.') : t('It has no prompts.');
-  return <Explorer icon={MessageSquareText} filterLabel={t('Filter prompts')} emptyText={emptyText} items={items} />;
+  return (
+    <Explorer icon={MessageSquareText} filterLabel={t('Filter prompts')} emptyText={emptyText} items={items}>
+      {(prompt) => <PromptGetter prompt={prompt} />}
+    </Explorer>
+  );
 }
 
-function ResourceReader({ resource: { server, uri, variables, mimeType } }: { resource: Resource }) {
-  const [values, setValues] = useState<Record<string, string>>({});
+function ResourceReader({ resource }: { resource: Resource }) {
+  const { server, uri, variables, mimeType } = resource;
   const trial = useTrial<JsonObject[]>();
-  const read = () => request('library.readResource', { server, uri, values: variables && values });
   return (
     <>
       <p className="mono">
         {uri} <span className="muted">{mimeType}</span>
       </p>
-      <Form onSubmit={() => trial.start(read)}>
-        {variables?.map((argument) => (
-          <CompletingField
-            key={argument}
-            required
-            question={{ server, of: { template: uri }, argument, values }}
-            onChange={(value) => setValues({ ...values, [argument]: value })}
-          />
-        ))}
+      <ArgumentsForm
+        completing={{ server, of: { template: uri } }}
+        fields={templateFields(resource)}
+        onSubmit={(values) =>
+          trial.start(() => request('library.readResource', { server, uri, values: variables && values }))
+        }
+      >
         <TrialButton label={t('Read')} busy={trial.busy} />
-      </Form>
+      </ArgumentsForm>
       <Outcome trial={trial}>
         {(blocks) => (
           <>
@@ -80,23 +86,16 @@ function ResourceReader({ resource: { server, uri, variables, mimeType } }: { re
 
 function PromptGetter({ prompt }: { prompt: Prompt }) {
   const { server, name } = prompt;
-  const [values, setValues] = useState<Record<string, string>>({});
   const trial = useTrial<Output<'library.getPrompt'>>();
-  const filled = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
   return (
     <>
-      <Form onSubmit={() => trial.start(() => request('library.getPrompt', { server, name, values: filled }))}>
-        {prompt.arguments.map(({ name: argument, description, required }) => (
-          <CompletingField
-            key={argument}
-            required={required}
-            hint={description}
-            question={{ server, of: { prompt: name }, argument, values }}
-            onChange={(value) => setValues({ ...values, [argument]: value })}
-          />
-        ))}
+      <ArgumentsForm
+        completing={{ server, of: { prompt: name } }}
+        fields={prompt.arguments}
+        onSubmit={(values) => trial.start(() => request('library.getPrompt', { server, name, values }))}
+      >
         <TrialButton label={t('Get')} busy={trial.busy} />
-      </Form>
+      </ArgumentsForm>
       <Outcome trial={trial}>
         {(messages) => (
           <>

@@ -9,8 +9,9 @@ import { prettyJson } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { Segmented } from '../../ui/Segmented.tsx';
 import { SchemaForm } from '../../ui/schema-form/SchemaForm.tsx';
+import { JsonBlock } from '../../ui/TextBlock.tsx';
 import { JsonInput, VIEWS } from '../JsonInput.tsx';
-import { ContentView, FoldedJson, JsonView } from './ContentView.tsx';
+import { ContentView, FoldedJson } from './ContentView.tsx';
 import { Outcome, TrialButton, useTrial } from './outcome.tsx';
 
 function parseArguments(json: string) {
@@ -53,7 +54,7 @@ export function ToolRunner({ tool, isOn }: { tool: Tool; isOn: boolean }) {
           <>
             <ContentView blocks={result.content} />
             {result.structuredContent !== undefined && (
-              <JsonView title={t('Structured content')} value={result.structuredContent} />
+              <JsonBlock title={t('Structured content')} value={result.structuredContent} />
             )}
             <FoldedJson title={t('Raw answer')} value={result} />
           </>

@@ -31,25 +31,23 @@ export function ToolsTab({ server }: { server: Server }) {
   if (!tools) return problem && <Empty icon={Wrench} text={problem.cause} />;
 
   const items = tools.map((tool) => {
-    const own = splitToolName(tool.name).tool;
-    const isOn = isToolOn(entry, own);
-    const controls = (
-      <>
-        {tool.readOnlyHint && (
-          <span className="badge" title={t('As the server describes it')}>
-            {t('Read-only')}
-          </span>
-        )}
-        <Switch
-          label={t('Enable {name}', { name: own })}
-          checked={isOn}
-          onChange={(on) => applySwitch(name, (entry) => withToolSwitched(entry, own, on))}
-        />
-      </>
-    );
-    const detail = <ToolRunner key={own} tool={tool} isOn={isOn && !entry.disabled} />;
-    return { id: own, name: own, description: tool.description, controls, detail };
+    const id = splitToolName(tool.name).tool;
+    return { id, name: id, description: tool.description, tool };
   });
+  const rowEnd = ({ id, tool }: (typeof items)[number]) => (
+    <>
+      {tool.readOnlyHint && (
+        <span className="badge" title={t('As the server describes it')}>
+          {t('Read-only')}
+        </span>
+      )}
+      <Switch
+        label={t('Enable {name}', { name: id })}
+        checked={isToolOn(entry, id)}
+        onChange={(on) => applySwitch(name, (entry) => withToolSwitched(entry, id, on))}
+      />
+    </>
+  );
   const pin = (
     <span
       className="row"
@@ -71,7 +69,10 @@ export function ToolsTab({ server }: { server: Server }) {
       filterLabel={t('Filter tools')}
       emptyText={server.toolCount === null ? t('Its tools appear here once it has started.') : t('It has no tools.')}
       items={items}
+      rowEnd={rowEnd}
       controls={!server.builtin && pin}
-    />
+    >
+      {({ id, tool }) => <ToolRunner tool={tool} isOn={isToolOn(entry, id) && !entry.disabled} />}
+    </Explorer>
   );
 }

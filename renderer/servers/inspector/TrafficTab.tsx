@@ -9,9 +9,9 @@ import { clockTime, duration, matcher } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { Empty, Filter } from '../../ui/Page.tsx';
 import { Segmented } from '../../ui/Segmented.tsx';
+import { JsonBlock } from '../../ui/TextBlock.tsx';
 import { useExpanded } from '../../ui/useExpanded.ts';
 import { usePolled } from '../usePolled.ts';
-import { JsonView } from './ContentView.tsx';
 
 const POLL_MS = 400;
 const MAX_MESSAGES = 1000;
@@ -95,7 +95,7 @@ function Message({ server, entry }: { server: string; entry: TrafficEntry }) {
       </button>
       {expanded && (
         <div>
-          <JsonView title={t('Message')} value={message} />
+          <JsonBlock title={t('Message')} value={message} />
         </div>
       )}
     </div>

@@ -1,6 +1,6 @@
 import type { Server } from '../../../electron/contract/servers.ts';
 import { request } from '../../state/bridge.ts';
-import { byteSize } from '../../ui/bytes.ts';
+import { fileSize } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { usePolled } from '../usePolled.ts';
 
@@ -18,7 +18,7 @@ export function Vitals({ server: { name, state } }: { server: Server }) {
   const shown = Object.entries({
     [t('Uptime')]: state.status === 'ready' && now && clock(now - state.since),
     [t('Restarts')]: state.status === 'ready' ? facts && String(facts.restarts) : facts?.restarts,
-    [t('Memory')]: facts?.memoryBytes && byteSize(facts.memoryBytes),
+    [t('Memory')]: facts?.memoryBytes && fileSize(facts.memoryBytes),
     [t('Process')]: facts?.pid,
     [t('Protocol')]: facts?.protocolVersion,
     [t('Version')]: facts?.implementation,

@@ -3,9 +3,10 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '../Button.tsx';
 import { tabStopIfScrolls } from '../focus.ts';
 import { t } from '../i18n.ts';
+import { LongText } from '../paging.tsx';
 import { TextBlock } from '../TextBlock.tsx';
 import { readJson, tableOf } from './read-json.ts';
-import { LongText, TableView, Tree } from './views.tsx';
+import { TableView, Tree } from './views.tsx';
 
 interface DataBlockProps {
   title: string;
@@ -50,7 +51,7 @@ export function DataBlock({ text, read, actions, ...block }: DataBlockProps) {
         </>
       }
     >
-      <LongText text={text} pageChars={25_000} />
+      <LongText text={text} />
     </TextBlock>
   );
 }

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { useState } from 'react';
-import { t } from '../i18n.ts';
+import { LongText, usePage } from '../paging.tsx';
 import { isBranch, type Table, Written } from './read-json.ts';
 
 const PAGE_ROWS = 50;
@@ -8,27 +8,6 @@ const VALUE_CHARS = 500;
 const PREVIEW = { values: 4, chars: 60 };
 // The first level unfolds by itself where that leaves the rest in sight.
 const UNFOLDED_ENTRIES = 8;
-
-/** Only a page is laid out at first. Each click doubles it. */
-function usePage(total: number, size: number) {
-  const [shown, setShown] = useState(size);
-  const more = total > shown && (
-    <button type="button" className="data-more" onClick={() => setShown(2 * shown)}>
-      {t('Show more ({count} left)', { count: total - shown })}
-    </button>
-  );
-  return [shown, more] as const;
-}
-
-export function LongText({ text, pageChars }: { text: string; pageChars: number }) {
-  const [shown, more] = usePage(text.length, pageChars);
-  return (
-    <>
-      {text.slice(0, shown)}
-      {more}
-    </>
-  );
-}
 
 function Leaf({ value }: { value: unknown }) {
   if (typeof value === 'string') return <span>{value ? <LongText text={value} pageChars={VALUE_CHARS} /> : '""'}</span>;

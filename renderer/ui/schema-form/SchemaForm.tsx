@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { JsonObject } from '../../../electron/contract/common.ts';
 import { Checks } from '../Checks.tsx';
-import { Field, FieldGroup, Form, TextField } from '../Field.tsx';
+import { FieldGroup, Form, SelectField, TextAreaField, TextField } from '../Field.tsx';
 import { listOf } from '../format.ts';
 import { t } from '../i18n.ts';
 import { ListInput } from '../ListInput.tsx';
@@ -68,7 +68,10 @@ interface ControlProps {
 function Control({ field, typed, error, onChange }: ControlProps) {
   const { kind, label, fallback } = field;
   const labels = { label, aside: field.required ? undefined : t('optional'), hint: field.description, error };
-  const titleOf = (index: number) => show(field.titles[index] ?? field.choices[index]);
+  const options = field.choices.map((choice, index) => ({
+    value: String(index),
+    label: show(field.titles[index] ?? choice),
+  }));
   const nameOf = (value: unknown) => show(field.titles[field.choices.indexOf(value)] ?? value);
   const usual = kind === 'choices' ? listOf([fallback ?? []].flat().map(nameOf)) : nameOf(fallback);
   const placeholder =
@@ -78,11 +81,7 @@ function Control({ field, typed, error, onChange }: ControlProps) {
     const chosen = Array.isArray(typed) ? typed : [];
     return (
       <FieldGroup {...labels}>
-        <Checks
-          options={field.choices.map((_, index) => ({ value: String(index), label: titleOf(index) }))}
-          chosen={chosen}
-          onChange={onChange}
-        />
+        <Checks options={options} chosen={chosen} onChange={onChange} />
         {placeholder && chosen.length === 0 && <p className="meta">{placeholder}</p>}
       </FieldGroup>
     );
@@ -99,37 +98,19 @@ function Control({ field, typed, error, onChange }: ControlProps) {
       </FieldGroup>
     );
   }
-  if (kind === 'number' || kind === 'integer') {
-    return <TextField {...labels} inputMode="decimal" placeholder={placeholder} value={typed} onChange={onChange} />;
-  }
+  const control = { ...labels, placeholder, value: typed, onChange };
+  if (kind === 'number' || kind === 'integer') return <TextField {...control} inputMode="decimal" />;
+  if (kind === 'choice') return <SelectField {...control} options={options} />;
   return (
-    <Field {...labels}>
-      {(control) =>
-        kind === 'choice' ? (
-          <select {...control} className="input" value={typed} onChange={(event) => onChange(event.target.value)}>
-            <option value="">{placeholder}</option>
-            {field.choices.map((choice, index) => (
-              <option key={JSON.stringify(choice)} value={index}>
-                {titleOf(index)}
-              </option>
-            ))}
-          </select>
-        ) : (
-          <textarea
-            {...control}
-            className={kind === 'json' ? 'input mono' : 'input'}
-            spellCheck={false}
-            placeholder={placeholder}
-            value={typed}
-            onChange={(event) => onChange(event.target.value)}
-            onKeyDown={(event) => {
-              if (kind === 'json' || event.key !== 'Enter' || event.shiftKey) return;
-              event.preventDefault();
-              event.currentTarget.form?.requestSubmit();
-            }}
-          />
-        )
-      }
-    </Field>
+    <TextAreaField
+      {...control}
+      className={kind === 'json' ? 'mono' : ''}
+      spellCheck={false}
+      onKeyDown={(event) => {
+        if (kind === 'json' || event.key !== 'Enter' || event.shiftKey) return;
+        event.preventDefault();
+        event.currentTarget.form?.requestSubmit();
+      }}
+    />
   );
 }

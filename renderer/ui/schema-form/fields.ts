@@ -44,7 +44,7 @@ function resolve(schema: unknown, root: JsonObject, depth = 0): JsonObject {
       enumNames: variants.map((variant) => variant.title),
     };
   }
-  return own;
+  return 'const' in own ? { ...own, enum: [own.const], enumNames: [own.title] } : own;
 }
 
 function kindOf(schema: JsonObject, root: JsonObject): SchemaField['kind'] {
@@ -88,8 +88,12 @@ function read(field: SchemaField, typed: Typed): Reading {
   const number = typed.trim() ? Number(typed) : Number.NaN;
   if (field.kind === 'choice') return { value: field.choices[number] };
   if (field.kind === 'number') return Number.isFinite(number) ? { value: number } : { error: t('Enter a number.') };
-  if (field.kind === 'integer')
-    return Number.isInteger(number) ? { value: number } : { error: t('Enter a whole number.') };
+  if (field.kind === 'integer') {
+    if (Number.isSafeInteger(number)) return { value: number };
+    return {
+      error: Number.isInteger(number) ? t('This number is too long to send exactly.') : t('Enter a whole number.'),
+    };
+  }
   try {
     return { value: JSON.parse(typed) };
   } catch {

@@ -1,0 +1,58 @@
+import { useRef, useState } from 'react';
+import type { TurnTarget } from '../../../electron/contract/chats.ts';
+import type { Draft } from '../../../electron/contract/compose.ts';
+import { type Explanation, explain } from '../../../electron/contract/failure.ts';
+import { request } from '../../state/bridge.ts';
+import { navigate, type Route, useRoute } from '../../state/route.ts';
+import { attempt, showProblem } from '../../state/toasts.ts';
+import { resetNewChat } from '../target.ts';
+import { consumeDraft, draftOf, isBlank } from './drafts.ts';
+
+/** Sends or queues a chat's draft. One that waits for an upload or a resource holds up no other chat. */
+export function useSend(chatId: string | undefined, target: TurnTarget, running: boolean) {
+  const route = useRoute();
+  const uploads = useRef<Promise<unknown>>(undefined);
+  const [sendingTo, setSendingTo] = useState<(string | undefined)[]>([]);
+  const [failed, setFailed] = useState<{ route: Route; model?: string; problem: Explanation }>();
+  const isSending = sendingTo.includes(chatId);
+
+  /** A turn has begun with `sent`, perhaps in a chat that is new. */
+  function enter(started: { chatId: string }, sent: Draft) {
+    consumeDraft(chatId, started.chatId, sent);
+    if (chatId) return;
+    resetNewChat();
+    if (useRoute.getState() === route) navigate({ screen: 'chat', ...started });
+  }
+
+  async function sendDraft() {
+    if (uploads.current) await Promise.allSettled([uploads.current]);
+    const sent = draftOf(chatId);
+    if (isBlank(sent)) return;
+    if (!running || !chatId) return enter(await request('chats.send', { ...target, ...sent }), sent);
+    await request('queue.add', { chatId, draft: sent });
+    enter({ chatId }, sent);
+  }
+
+  async function send() {
+    if (isSending) return;
+    setSendingTo([...sendingTo, chatId]);
+    setFailed(undefined);
+    try {
+      await sendDraft();
+    } catch (error) {
+      if (useRoute.getState() === route) setFailed({ route, model: target.model, problem: explain(error) });
+      else showProblem(explain(error));
+    } finally {
+      setSendingTo((chatIds) => chatIds.filter((other) => other !== chatId));
+    }
+  }
+
+  function upload(files: File[]) {
+    const loading = Promise.allSettled([uploads.current]).then(() => import('./attach.ts'));
+    uploads.current = loading.then(({ attachFiles }) => attachFiles(chatId, files));
+    attempt(uploads.current);
+  }
+
+  const problem = failed?.route === route && failed.model === target.model ? failed.problem : undefined;
+  return { send, enter, upload, isSending, problem };
+}

@@ -1,0 +1,24 @@
+import './paging.css';
+import { useState } from 'react';
+import { t } from './i18n.ts';
+
+/** Only a page is laid out at first. Each click on the button that this gives doubles it. */
+export function usePage(total: number, size: number) {
+  const [shown, setShown] = useState(size);
+  const more = total > shown && (
+    <button type="button" className="show-more" onClick={() => setShown(2 * shown)}>
+      {t('Show more ({count} left)', { count: total - shown })}
+    </button>
+  );
+  return [shown, more] as const;
+}
+
+export function LongText({ text, pageChars = 25_000 }: { text: string; pageChars?: number }) {
+  const [shown, more] = usePage(text.length, pageChars);
+  return (
+    <>
+      {text.slice(0, shown)}
+      {more}
+    </>
+  );
+}
