@@ -47,6 +47,17 @@ test.each([
   expect(server.calls).toEqual(['echo']);
 });
 
+test('a call whose headers no longer fit its tool has the tools read again', async () => {
+  const { host, server } = await connectedTo('modern');
+  server.tools.push('changed');
+  const error = { code: -32020, message: 'Header mismatch' };
+  server.intercept = onCall(({ message, response }) =>
+    sendJson(response, 400, { jsonrpc: '2.0', id: message.id, error }),
+  );
+  await expect(host.echo()).rejects.toThrow(error.message);
+  await expect.poll(host.toolNames).toContain('far:changed');
+});
+
 describe.each(['sessions', 'modern', 'sse'])('the stream of a %s server', (kind) => {
   test('comes back after a drop, with the lists read again', async () => {
     const { host, server } = await connectedTo(kind);

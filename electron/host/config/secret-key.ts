@@ -1,5 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import type { AsyncEntry } from '@napi-rs/keyring';
 import * as z from 'zod';
+import { unlessAborted } from '../../contract/async.ts';
 import { explain, Failure } from '../../contract/failure.ts';
 import { readText, writePrivate } from './files.ts';
 
@@ -19,17 +21,19 @@ export type KeyLocation = z.infer<typeof keyLocation>;
 /** The secrets are intact, but cannot be read until their key is back. */
 export class KeyUnreachable extends Failure {}
 
-async function keychainEntry(id: string) {
+async function inKeychain<Result>(id: string, use: (entry: AsyncEntry) => Promise<Result>) {
   const { AsyncEntry } = await import('@napi-rs/keyring');
   // The default store on Linux falls back to the kernel's keyring, which forgets at reboot.
-  return new AsyncEntry(KEYCHAIN_SERVICE, id, { linux: { store: 'secret-service' } });
+  const entry = new AsyncEntry(KEYCHAIN_SERVICE, id, { linux: { store: 'secret-service' } });
+  // The library takes a signal too, but ignores it once the call has begun.
+  return unlessAborted(use(entry), AbortSignal.timeout(KEYCHAIN_TIMEOUT_MS));
 }
 
 export async function createKey(keyFile: string): Promise<KeyLocation> {
   const key = randomBytes(KEY_BYTES).toString('base64');
   try {
     const id = randomUUID();
-    await (await keychainEntry(id)).setPassword(key, AbortSignal.timeout(KEYCHAIN_TIMEOUT_MS));
+    await inKeychain(id, (entry) => entry.setPassword(key));
     return { in: 'keychain', id };
   } catch {
     // A key file that is already there may belong to a backup of the secrets.
@@ -41,9 +45,7 @@ export async function createKey(keyFile: string): Promise<KeyLocation> {
 export async function loadKey(location: KeyLocation, keyFile: string) {
   try {
     const stored =
-      location.in === 'file'
-        ? readText(keyFile)
-        : await (await keychainEntry(location.id)).getPassword(AbortSignal.timeout(KEYCHAIN_TIMEOUT_MS));
+      location.in === 'file' ? readText(keyFile) : await inKeychain(location.id, (entry) => entry.getPassword());
     const key = Buffer.from(stored ?? '', 'base64');
     if (key.length !== KEY_BYTES) throw new Error('it is not there');
     return key;

@@ -20,8 +20,8 @@ export function watchFiles(paths: string[], onChange: () => void): () => void {
     const folders = new Set(targets.map((path) => dirname(path)));
     watchers = [...folders].flatMap((folder) =>
       watchFolder(folder, (name) => {
-        // A folder that is deleted or moved reports its own name.
-        if (name && !names.has(name) && name !== basename(folder)) return;
+        // A folder that is deleted or moved reports its own name, on Windows as a path or by an error.
+        if (name && !names.has(name) && basename(name) !== basename(folder)) return;
         clearTimeout(timer);
         timer = setTimeout(settled, SETTLE_MS);
       }),
@@ -54,7 +54,7 @@ const firstMissingFolderOr = (path: string): string =>
 /** None for a folder that is closed to listing, or when the system has run out of watches, which must not stop the app. */
 function watchFolder(folder: string, onChange: (name: string | null) => void): FSWatcher[] {
   try {
-    return [watch(folder, { persistent: false }, (_kind, name) => onChange(name)).on('error', () => {})];
+    return [watch(folder, { persistent: false }, (_kind, name) => onChange(name)).on('error', () => onChange(null))];
   } catch {
     return [];
   }

@@ -3,6 +3,7 @@ import {
   InMemoryTransport,
   type RequestOptions as LibraryOptions,
   LOG_LEVEL_META_KEY,
+  ProtocolError,
   type Tool,
   UrlElicitationRequiredError,
 } from '@modelcontextprotocol/client';
@@ -22,6 +23,7 @@ import { type BuiltinServer, type DialContext, type Session, StartTimeout } from
 import { dialStdio } from './stdio/dial.ts';
 
 const SUBSCRIBE_TIMEOUT_MS = 5000;
+const HEADER_MISMATCH = -32020;
 
 export interface ConnectionOptions
   extends Omit<ClientHooks, 'onBehalf'>,
@@ -125,6 +127,8 @@ export class Connection {
         return await (this.#session.use?.(work, limited, Boolean(onProgress)) ?? work(this.#session.client));
       } catch (error) {
         if (error instanceof UrlElicitationRequiredError) throw await this.#sendToBrowser(error, limited);
+        // The tool's definition is out of date. The library reads it again only where it keeps the list itself.
+        if (error instanceof ProtocolError && error.code === HEADER_MISMATCH) this.#options.onListChanged('tools');
         throw limited.aborted ? limited.reason : (this.#endedBy ?? error);
       } finally {
         this.#inFlight.delete(origin);
