@@ -167,7 +167,7 @@ async function manyTools(tools) {
   const time = await medianOf(async (round) => {
     assert.equal((await host.request('servers.connect', { name: `s${round}` })).toolCount, tools);
   });
-  return { 'Start a server with 500 tools, in pages of 100': time };
+  return { 'Discover a server with 500 tools, in pages of 100': time };
 }
 
 async function bundle(count) {
@@ -209,7 +209,7 @@ async function otherAppsConfig(bytes) {
 
 async function quit(count) {
   await using host = openHost({ servers: numbered(count, () => busy()) });
-  await host.request('servers.list', { check: true });
+  for (const { name } of await host.ownServers()) await say(host, name, 10);
   assert.equal(processesOf(host.user).length, count);
   const time = await timed(() => host.close());
   assert.deepEqual(processesOf(host.user), []);

@@ -59,7 +59,7 @@ export const addingRequests = {
    * without waiting for it. After a failure or a cancel nothing is saved, and the same offer can be tried again.
    */
   'intake.install': route(installation, z.enum(['added', 'replaced', 'unchanged'])),
-  /** Connects, and answers when the server is ready or has a problem. `servers.tools` then lists its tools. */
+  /** Gives the server once it is ready or has a problem, and stops it unless it is in use. Its tools are then cached. */
   'servers.connect': route(byName, server),
 
   /** One page. Pass `nextCursor` back for the next; it is absent on the last. Offline, it fails and says so. */

@@ -74,7 +74,7 @@ const serverEdit = z.object({
 export type ServerEdit = z.infer<typeof serverEdit>;
 
 export const serverRequests = {
-  /** Starts none, unless `check` is set: then it connects to each first. */
+  /** Starts none, unless `check` is set: then it gives each as `servers.connect` does. */
   'servers.list': route(z.object({ check: z.boolean().default(false) }), z.array(server)),
   /** Saves, and starts the server unless it is disabled. Does not wait for the start. */
   'servers.save': route(serverEdit, nothing),

@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createHost } from '../../electron/host/index.ts';
 import { browse, loopbackFetch } from '../fakes/mcp-http.ts';
+import { userIn } from '../support/user.ts';
 
 // The id that the suite expects of a client with a metadata document. Nothing requests it.
 const CLIENT_DOCUMENT = 'https://conformance-test.local/client-metadata.json';
@@ -17,10 +18,9 @@ const sampleOf = ({ properties = {}, required = Object.keys(properties) }) =>
  * do not know which scenario it is. Returns the errors that they saw.
  */
 export async function playUser(url, { client_id: clientId, client_secret: clientSecret, toolCalls }) {
-  const home = mkdtempSync(join(tmpdir(), 'tooldeck-'));
+  const folder = mkdtempSync(join(tmpdir(), 'tooldeck-'));
   const entry = { url, oauth: { clientId, clientSecret, clientMetadataUrl: CLIENT_DOCUMENT } };
-  writeFileSync(join(home, 'servers.json'), JSON.stringify({ mcpServers: { tested: entry } }));
-  const env = { HOME: home, TOOLDECK_HOME: home, TOOLDECK_DETECT: '0' };
+  const { env } = userIn(folder, { servers: { tested: entry } });
   const { request, subscribe, close } = createHost({ env, openUrl: browse, mcpFetch: loopbackFetch });
   subscribe(({ type, question }) => {
     if (type !== 'question') return;
@@ -56,7 +56,7 @@ export async function playUser(url, { client_id: clientId, client_secret: client
     seen.push(error.message);
   } finally {
     await close();
-    rmSync(home, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
   return seen;
 }

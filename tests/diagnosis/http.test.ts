@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../electron/host/mcp/diagnosis/diagnose.ts';
 import { launchApp } from '../support/app.ts';
 import { tempFolder } from '../support/home.ts';
-import { check, freePort, listen, SERVE, userWith } from './support.ts';
+import { check, freePort, portOf, SERVE, userWith } from './support.ts';
 
 /** The least that is an MCP server over HTTP, at /mcp. Also run as the text of a script. */
 function serveMcp(request, response) {
@@ -31,7 +31,7 @@ function listenWithOwnCertificate() {
   const pem = join(tempFolder(), 'pem');
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost'.split(' ');
   const cert = execFileSync('openssl', [...request, '-keyout', pem], { stdio: 'pipe' });
-  return listen(createTlsServer({ key: readFileSync(pem), cert }, serveMcp));
+  return portOf(createTlsServer({ key: readFileSync(pem), cert }, serveMcp));
 }
 
 function causeOf(url, error) {
@@ -71,7 +71,7 @@ describe('a server that listens on HTTP but is configured as stdio', () => {
 
   test("a slow stdio server is left alone, with its dashboard and another server's URL in its log", async () => {
     let asked = 0;
-    const other = await listen(createServer(serveMcp).on('request', () => asked++));
+    const other = await portOf(createServer(serveMcp).on('request', () => asked++));
     // It starts on stdio only when its dashboard has been looked at for the third time, which is past the grace.
     const code = `let looks = 0;
       const dashboard = require('http').createServer((request, response) => {
@@ -87,7 +87,7 @@ describe('a server that listens on HTTP but is configured as stdio', () => {
 describe.each(['http', 'sse', 'auto'])('a remote server over %s', (transport) => {
   const at = (url, entry = {}) => check(userWith(), { url, transport, ...entry });
   const serving = async (handler, entry = {}) =>
-    at(`http://127.0.0.1:${await listen(createServer(handler))}/key-in-path`, entry);
+    at(`http://127.0.0.1:${await portOf(createServer(handler))}/key-in-path`, entry);
 
   test.each([
     [401, /did not accept the credentials \(HTTP 401\)/],
@@ -126,7 +126,7 @@ test.each([
   ['a URL without its path', 'http://127.0.0.1:PORT', 'auto', /HTTP 404/],
   ['the wrong transport', 'http://127.0.0.1:PORT/mcp', 'sse', /HTTP 405/],
 ])('the button repairs %s', async (_name, url, transport, cause) => {
-  const found = await check(userWith(), { url: url.replace('PORT', await listen(createServer(serveMcp))), transport });
+  const found = await check(userWith(), { url: url.replace('PORT', await portOf(createServer(serveMcp))), transport });
   expect(found.cause).toMatch(cause);
   await found.expectFixWorks();
 });
@@ -147,8 +147,8 @@ test("the errors of the app's own network stack are understood too", async () =>
   for (const [url, cause] of [
     [`http://127.0.0.1:${await freePort()}`, 'Nothing listens'],
     [`https://127.0.0.1:${await listenWithOwnCertificate()}`, 'is not trusted'],
-    [`https://127.0.0.1:${await listen(createServer())}`, 'does not speak TLS'],
-    [`http://127.0.0.1:${await listen(createServer((request) => request.socket.destroy()))}`, 'closed the connection'],
+    [`https://127.0.0.1:${await portOf(createServer())}`, 'does not speak TLS'],
+    [`http://127.0.0.1:${await portOf(createServer((request) => request.socket.destroy()))}`, 'closed the connection'],
   ]) {
     const message = await app.evaluate(({ net }, target) => net.fetch(target).catch((error) => error.message), url);
     expect(causeOf(url, new Error(message))).toContain(cause);

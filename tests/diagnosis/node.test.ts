@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { puppet } from '../support/servers.ts';
-import { check, fakeRegistry, freePort, listen, SERVE, userWith } from './support.ts';
+import { check, fakeRegistry, freePort, portOf, SERVE, userWith } from './support.ts';
 
 const run = (code, entry = {}) => check(userWith({ 's.js': code }), { command: 'node', args: ['s.js'], ...entry });
 const dies = (...lines) => `console.error(${JSON.stringify(lines.join('\n'))}); process.exit(1);`;
@@ -39,7 +39,7 @@ test.each([
 });
 
 test('names a port in use, and a service that is down', async () => {
-  const port = await listen(createServer());
+  const port = await portOf(createServer());
   expect((await run(`require("net").createServer().listen(${port}, "127.0.0.1")`)).cause).toBe(
     `Port ${port} is already in use.`,
   );

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import which from 'which';
 import { tempFolder } from '../support/home.ts';
 import { createVenv, hasPython, PYTHON_SETUP_MS, pythonEnvironment } from '../support/python.ts';
-import { check, freePort, listen, SERVE_PY, userWith, writeFiles } from './support.ts';
+import { check, freePort, portOf, SERVE_PY, userWith, writeFiles } from './support.ts';
 
 const IMPORTS = {
   mcp: 'from mcp.server.fastmcp import FastMCP',
@@ -78,7 +78,7 @@ describe.skipIf(!hasPython)('Python', () => {
   });
 
   test('names a port in use', async () => {
-    const port = await listen(createServer());
+    const port = await portOf(createServer());
     const code = `import asyncio; asyncio.run(asyncio.start_server(print, '127.0.0.1', ${port}))`;
     expect((await run(code)).cause).toBe(`Port ${port} is already in use.`);
   });

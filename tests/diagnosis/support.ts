@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
+import { listen } from '../fakes/mcp-http.ts';
 import { newUser, tempFolder } from '../support/home.ts';
 import { startHost } from '../support/host.ts';
 import { fixture } from '../support/servers.ts';
@@ -72,20 +72,12 @@ export async function check(user, entry) {
   };
 }
 
-/** Listens on a free loopback port until the test ends. */
-export async function listen(server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  return server.address().port;
-}
+/** Gives the loopback port on which the server listens until the test ends. */
+export const portOf = async (server) => (await listen(server)).port;
 
 export async function freePort() {
-  const server = createServer();
-  const port = await listen(server);
-  await once(server.close(), 'close');
+  const { port, stop } = await listen(createServer());
+  await stop();
   return port;
 }
 
@@ -106,6 +98,6 @@ export async function fakeRegistry(packages = {}) {
     response.end(readFileSync(join(folder, 'package.tgz')));
   });
   const scratch = tempFolder();
-  const url = `http://127.0.0.1:${await listen(server)}`;
+  const { origin: url } = await listen(server);
   return url;
 }

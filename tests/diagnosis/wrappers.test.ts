@@ -46,7 +46,7 @@ describe.skipIf(!hasPython)('no process is left behind npx and uv run', () => {
   test('after a stop', async () => {
     const { user, untilBothRun, untilNoneRuns } = await prepare();
     const host = startHost(user);
-    await host.request('servers.list', { check: true });
+    host.activate();
     await untilBothRun();
     for (const name of ['npx', 'uv']) await host.request('servers.switch', { name, disabled: true });
     await untilNoneRuns();

@@ -16,7 +16,12 @@ export async function listen(server) {
     await closed;
   };
   onTestFinished(stop);
-  return { origin: `http://127.0.0.1:${port}`, stop, start: () => once(server.listen(port, '127.0.0.1'), 'listening') };
+  return {
+    port,
+    origin: `http://127.0.0.1:${port}`,
+    stop,
+    start: () => once(server.listen(port, '127.0.0.1'), 'listening'),
+  };
 }
 
 /** For addresses that a server under test supplies, so that none leaves the machine. */

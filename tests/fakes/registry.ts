@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { onTestFinished } from 'vitest';
+import { listen, sendJson } from './mcp-http.ts';
 
 const PARAMETERS = ['limit', 'cursor', 'search', 'version', 'updated_since'];
 
@@ -37,15 +36,11 @@ export async function fakeRegistry(records) {
     return record ? [200, listing(record)] : refusal(404, 'Server not found');
   }
 
-  const server = createServer((request, response) => {
-    const [status, body] = answer(new URL(request.url, 'http://127.0.0.1'));
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => {
-    server.close();
-    server.closeAllConnections();
-  };
-  onTestFinished(close);
-  return { url: `http://127.0.0.1:${server.address().port}`, close };
+  const { origin, stop } = await listen(
+    createServer((request, response) => {
+      const [status, body] = answer(new URL(request.url, 'http://127.0.0.1'));
+      sendJson(response, status, body);
+    }),
+  );
+  return { url: origin, close: stop };
 }

@@ -63,6 +63,16 @@ describe('lazy start', () => {
     expect(starts(journal)).toBeGreaterThan(tried);
   });
 
+  test('a check reports every server as ready, and leaves running only the one in use', async () => {
+    const user = newUser({ servers: { a: puppet(), b: puppet(), used: puppet() } });
+    const host = startHost(user);
+    const pid = await host.call('used:whoami');
+    const checked = await host.request('servers.list', { check: true });
+    expect(new Set(checked.map(({ state }) => state.status))).toEqual(new Set(['ready']));
+    await expect.poll(() => processesOf(user)).toHaveLength(1);
+    expect(await host.call('used:whoami')).toBe(pid);
+  });
+
   test('calls that come together start it once', async () => {
     const journal = journalPath();
     const host = startHost(newUser({ servers: { a: puppet({ journal }) } }));

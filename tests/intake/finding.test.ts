@@ -123,7 +123,7 @@ describe('the registry', () => {
   test('says when it refuses or cannot be reached', async () => {
     const { host, registry } = await browse();
     await expect(host.request('registry.read', { name: 'a/b' })).rejects.toThrow(/404: Server not found/);
-    registry.close();
+    await registry.close();
     await expect(host.request('registry.search', {})).rejects.toThrow(/cannot be reached.*offline/);
   });
 });

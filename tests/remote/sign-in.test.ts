@@ -151,7 +151,7 @@ test('a server that always wants more opens the browser three times at most', as
 
 test('a client that was registered by hand takes its secret from a reference', async () => {
   const taken = await listen(createServer());
-  const port = Number(new URL(taken.origin).port);
+  const { port } = taken;
   const clients = new Map([['desk', { client_secret: 'hush-hush', redirect_uris: [`${taken.origin}/callback`] }]]);
   const { server, service } = await startProtectedServer({ registers: false, clients });
   const { host } = hostFor({ url: server.url }, { openUrl: browse });

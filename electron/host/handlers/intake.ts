@@ -59,12 +59,7 @@ function addingHandlers(parts: Parts, { save }: Saved): Handlers<typeof addingRe
       if (outcome !== 'unchanged' && installation.start) supervisor.get(installation.name).start();
       return outcome;
     },
-    async 'servers.connect'({ name }) {
-      const server = supervisor.get(name);
-      // A failure shows in its state.
-      await server.connect().catch(() => {});
-      return server.view();
-    },
+    'servers.connect': ({ name }) => supervisor.get(name).discover(),
     'registry.search': async ({ query, cursor }) => (await registry()).search(query, cursor),
     'registry.read': async ({ name }) => offer(await (await registry()).read(name)),
   };

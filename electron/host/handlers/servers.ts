@@ -11,10 +11,7 @@ export const serverHandlers = (parts: Parts): Handlers<typeof serverRequests> =>
   const saved = savedServers(parts);
 
   return {
-    async 'servers.list'({ check }) {
-      if (check) await supervisor.checkAll();
-      return supervisor.list().map((server) => server.view());
-    },
+    'servers.list': ({ check }) => (check ? supervisor.checkAll() : supervisor.list().map((server) => server.view())),
     async 'servers.save'(edit) {
       await saved.save(edit, { keepSecrets: 'those it has' });
       if (!edit.entry.disabled) supervisor.get(edit.name).start();

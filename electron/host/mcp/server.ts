@@ -134,15 +134,19 @@ export class ManagedServer {
     this.start();
   }
 
-  /** Learns what it offers, and stops it again unless it was used meanwhile. A failure shows in its state. */
+  /** Learns what it offers, and stops it again unless it is in use. Gives it as it was once started, or failed. */
   async discover() {
     const ready = this.#ensureRun().catch(() => {});
     const current = this.#current;
     await ready;
+    await this.settled();
+    const seen = this.view();
     await current?.run.lists.library.settled;
-    if (!current || current !== this.#current || current.used) return;
-    this.#endRun();
-    this.#setState({ status: 'idle' });
+    if (current && current === this.#current && !current.used) {
+      this.#endRun();
+      this.#setState({ status: 'idle' });
+    }
+    return seen;
   }
 
   /** The running connection, with `offer` up to date. A server that has been used is never stopped for idleness. */

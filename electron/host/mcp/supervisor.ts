@@ -91,9 +91,9 @@ export class Supervisor {
     await Promise.all(waits.map(([, { done, queuedAt }]) => waitAtMost(done, queuedAt + graceMs - Date.now())));
   }
 
-  /** Connects to every enabled server, whatever is cached. */
-  async checkAll() {
-    await Promise.all(this.list().map((server) => this.#inTurn(() => server.connect().catch(() => {}))));
+  /** Connects to every enabled server, whatever is cached. Each is stopped again, so only a few run at a time. */
+  checkAll() {
+    return Promise.all(this.list().map((server) => this.#inTurn(() => server.discover())));
   }
 
   /** Connects once to a server that need not be saved, and returns its offer. */
