@@ -11,11 +11,12 @@ import { EventStream } from './events.ts';
 import { SetupRunner } from './install/setup-runner.ts';
 import { ProcessRunner } from './mcp/process/runner.ts';
 import { Supervisor } from './mcp/supervisor.ts';
+import { withDirectPosts } from './models/direct-post.ts';
 import { createModels } from './models/index.ts';
 import { Questions } from './questions.ts';
 import { openStore } from './store/index.ts';
 import { Surprises } from './surprises.ts';
-import { systemFetch, unlessLocal } from './system-fetch.ts';
+import { isOnThisMachine, namesProxy, systemFetch, unlessLocal } from './system-fetch.ts';
 import { Catalog } from './tools/catalog.ts';
 import { TraceExporter } from './trace-export.ts';
 
@@ -29,7 +30,9 @@ export interface HostOptions {
   openPath?(path: string): Promise<void>;
   /** Makes the requests to models and other services that are not on this machine. The default is Node's, with the system's proxy and certificates. */
   fetch?: typeof globalThis.fetch;
-  /** The same for MCP servers. It must never send a request twice, as Chromium's does when a reused connection breaks. */
+  /** Whether `fetch` would reach an address without a proxy. The default reads the proxy variables. */
+  isDirect?(url: string): Promise<boolean>;
+  /** The `fetch` for MCP servers. It must never send a request twice, as Chromium's does when a reused connection breaks. */
   mcpFetch?: typeof globalThis.fetch;
 }
 
@@ -62,7 +65,11 @@ export function createParts(options: HostOptions) {
   });
   const setup = new SetupRunner(runner, config.masker, emit);
   const catalog = new Catalog(supervisor);
-  const models = createModels({ config, fetch });
+  const { isDirect = () => !options.fetch && !namesProxy(config.env) } = options;
+  const models = createModels({
+    config,
+    fetch: withDirectPosts(fetch, (url) => isOnThisMachine(url) || isDirect(url)),
+  });
   const builtins = createBuiltins({ config, store, runner, models, fetch });
   const settings = () => ({
     ...config.settings.value,

@@ -14,7 +14,7 @@ async function trustSystemCertificates() {
 
 const urlOf = (input: Parameters<typeof fetch>[0]) => (input instanceof Request ? input.url : String(input));
 
-const isOnThisMachine = (url: string) => /^http:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/i.test(url);
+export const isOnThisMachine = (url: string) => /^http:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/i.test(url);
 
 /**
  * Node's `fetch`, following the proxy variables and trusting the system's certificates, which it does not by default.
@@ -28,7 +28,10 @@ export function systemFetch(env: () => Environment): typeof fetch {
   };
 }
 
-/** A local model needs no proxy or certificate, and Chromium's longer way slows every step. */
+export const namesProxy = (env: Environment) =>
+  Boolean(env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.HTTP_PROXY);
+
+/** A service on this machine needs no proxy or certificate. */
 export const unlessLocal =
   (remote: typeof fetch): typeof fetch =>
   (input, init) =>

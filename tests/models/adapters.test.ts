@@ -150,12 +150,12 @@ describe.each(PROVIDERS)('%s', (provider) => {
     const { fake, model, config } = await open({ error: { status: 429, headers: NOW } }, 'I saw server-secret.');
     config.masker.remember('server-secret');
     const exchanges = [];
-    await step(model, [user('Hi')], { onExchange: (exchange) => exchanges.push(exchange) });
+    await step(model, [user('Hi')], { onExchange: (exchange) => exchanges.push({ ...exchange, ...exchange.read() }) });
     expect(exchanges.map(({ status }) => status)).toEqual([429, 200]);
-    expect(exchanges[0].responseBody).toContain('Error 429');
-    expect(JSON.parse(exchanges[1].requestBody)).toEqual(fake.requests[1].body);
+    expect(exchanges[0].response).toContain('Error 429');
+    expect(JSON.parse(exchanges[1].request)).toEqual(fake.requests[1].body);
     expect(exchanges[1].url).toContain(fake.requests[1].path);
-    expect(exchanges[1].responseBody).toContain('I saw ••••••.');
+    expect(exchanges[1].response).toContain('I saw ••••••.');
     expect(JSON.stringify(exchanges)).not.toContain(fake.key);
   });
 });

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { openConfig } from '../../electron/host/config/index.ts';
+import { withDirectPosts } from '../../electron/host/models/direct-post.ts';
 import { createModels } from '../../electron/host/models/index.ts';
 import { startFakeModels } from '../fakes/models/index.ts';
 import { newUser } from '../support/home.ts';
@@ -33,8 +34,11 @@ export async function startFake() {
 }
 
 /** Fails a request that would leave the fake, so that a wrong address never reaches anything else. */
-export const onlyTo = (fake) => (url, init) =>
-  url.startsWith(`${fake.url}/`) ? fetch(url, init) : Promise.reject(new Error(`Not the fake: ${url}`));
+export function onlyTo(fake) {
+  const send = withDirectPosts(fetch, () => true);
+  return (url, init) =>
+    url.startsWith(`${fake.url}/`) ? send(url, init) : Promise.reject(new Error(`Not the fake: ${url}`));
+}
 
 export function modelsOf(fetch, { env = {}, settings = undefined } = {}) {
   const config = openConfig(newUser({ env, settings }).env);

@@ -46,32 +46,60 @@ const action = fc.oneof(
   },
 );
 
+/** Plays the actions as a chat. `ask(model, history, instructions)` gives the step that a model takes. */
+async function play(fake, actions, ask) {
+  const history = [];
+  for (const { says, attaches, runs, outcome, model, reply, outcomes, keeps, status, instructions } of actions) {
+    if (attaches) history.push(user(says, ...attaches.map((file) => ({ type: 'media', ...file }))));
+    if (outcome) history.push(message('assistant', [call(runs, undefined, outcome)]));
+    if (!model) continue;
+    fake.always(reply);
+    fake.requests.length = 0;
+    const result = await ask(model, history, instructions);
+    const parts = result.message.parts
+      .slice(0, keeps)
+      .map((part, index) => (part.type === 'tool-call' ? { ...part, ...outcomes[index % 3] } : part));
+    history.push({ ...result.message, parts, status });
+  }
+}
+
 test('whatever happened, and whichever model comes next, the request is valid and has one result for each call', async () => {
   const { fake, models } = await setUp('gemini');
   const opened = Object.fromEntries(await Promise.all(MODELS.map(async (id) => [id, await models.open(id)])));
   await fc.assert(
-    fc.asyncProperty(fc.array(action, { minLength: 2, maxLength: 10 }), fc.boolean(), async (actions, loyal) => {
-      const history = [];
+    fc.asyncProperty(fc.array(action, { minLength: 2, maxLength: 10 }), fc.boolean(), (actions, loyal) => {
       const first = actions.find((one) => one.model)?.model;
-      for (const { says, attaches, runs, outcome, model, reply, outcomes, keeps, status, instructions } of actions) {
-        if (attaches) history.push(user(says, ...attaches.map((file) => ({ type: 'media', ...file }))));
-        if (outcome) history.push(message('assistant', [call(runs, undefined, outcome)]));
-        if (!model) continue;
-        fake.always(reply);
-        fake.requests.length = 0;
+      return play(fake, actions, async (model, history, instructions) => {
         const result = await step(opened[loyal ? first : model], history, { instructions });
         expect([result.error, ...refusals(fake)]).toEqual([undefined]);
         const calls = history.flatMap(({ parts }) => parts.filter((part) => part.type === 'tool-call'));
         expect(fake.requests[0].toolResults).toHaveLength(calls.length);
-        const parts = result.message.parts
-          .slice(0, keeps)
-          .map((part, index) => (part.type === 'tool-call' ? { ...part, ...outcomes[index % 3] } : part));
-        history.push({ ...result.message, parts, status });
-      }
+        return result;
+      });
     }),
     { numRuns: 250 },
   );
 });
+
+test.each(['anthropic', 'openai', 'azure-dated', 'ollama'])(
+  '%s: a model that reuses what it wrote of a long chat sends what a newly opened one does',
+  async (variant) => {
+    const { fake, models, model } = await setUp(variant);
+    await fc.assert(
+      fc.asyncProperty(fc.array(action, { minLength: 45, maxLength: 45 }), fc.nat(40), (actions, shortenedAt) =>
+        play(fake, actions, async (_other, history, instructions) => {
+          const shown = history.slice(history.length > shortenedAt ? shortenedAt >> 2 : 0);
+          await step(await models.open(model.name), shown, { instructions });
+          const result = await step(model, shown, { instructions });
+          expect(fake.requests).toHaveLength(2);
+          expect(fake.requests[1].body).toEqual(fake.requests[0].body);
+          return result;
+        }),
+      ),
+      { numRuns: 4 },
+    );
+  },
+);
 
 async function sent(history, provider = 'gemini', id = undefined) {
   const { fake, model } = await setUp(provider, { id });

@@ -43,7 +43,7 @@ test('a model that cannot think is asked again without that, and keeps its pictu
   const { fake, model } = await setUp('gemini');
   fake.reply(refusal(400, 'Thinking is not enabled for models/gemini-2.5-flash-image.'), 'A square.');
   const sent = [];
-  const onExchange = ({ requestBody }) => sent.push(requestBody);
+  const onExchange = (exchange) => sent.push(exchange.read().request);
   const { text } = await step(model, [user('What is it?', { type: 'media', ...image })], { onExchange });
   expect(text).toBe('A square.');
   expect(sent[1]).toContain('inlineData');

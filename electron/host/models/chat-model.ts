@@ -4,6 +4,7 @@ import type { Message } from '../../contract/messages.ts';
 import { callsOf, type Prompt, type Traits, type Turn, USUAL_WINDOW, type WireStream } from './adapter.ts';
 import { alternate, turnsOf } from './history.ts';
 import type { Http } from './http.ts';
+import { joinMapped } from './memo.ts';
 import { withReact } from './react.ts';
 import { type Feature, refusedFeature, retryWaitMs } from './recovery.ts';
 import type { Service } from './service.ts';
@@ -42,15 +43,12 @@ export function createChatModel(service: Service, id: string, known: Known): Cha
   }
 
   async function promptOf({ instructions, messages, tools, readBlob }: ModelRequest): Promise<Prompt> {
-    const mayNeedFiles = messages.some((message) => !converted.has(message) && holdsMedia(message));
-    const blind = without.has('files') || (mayNeedFiles && (await traits()).vision === false);
+    const fresh = messages.filter((message) => !converted.has(message));
+    const blind = without.has('files') || (fresh.some(holdsMedia) && (await traits()).vision === false);
     const files = blind ? noFiles : adapter.files;
     const reader = { model: without.has('signatures') ? undefined : name, files, readBlob };
-    const turns = messages.flatMap((message) => {
-      const made = converted.get(message) ?? turnsOf(message, reader);
-      if (message.status !== 'streaming') converted.set(message, made);
-      return made;
-    });
+    for (const message of fresh) converted.set(message, turnsOf(message, reader));
+    const turns = joinMapped(messages, (message) => converted.get(message) ?? []);
     return {
       instructions: instructions.trim() && instructions.toWellFormed(),
       turns: alternate(turns),

@@ -1,13 +1,5 @@
 import type { CallPart, Media, Message, Part } from '../../contract/messages.ts';
-import {
-  type Adapter,
-  type CallPiece,
-  callsOf,
-  type FilePiece,
-  type ReplyPiece,
-  type TextPiece,
-  type Turn,
-} from './adapter.ts';
+import type { Adapter, CallPiece, FilePiece, ReplyPiece, TextPiece, Turn } from './adapter.ts';
 import type { ModelRequest } from './types.ts';
 import { wireName } from './wire-names.ts';
 
@@ -121,7 +113,7 @@ export function turnsOf(message: Message, reader: Reader): Turn[] {
 /** Makes the turns alternate, from a user's turn to a user's turn or a result. */
 export function alternate(turns: Turn[]) {
   const joined: Turn[] = turns[0]?.role === 'user' ? [] : [START];
-  const awaitsUser = (turn?: Turn) => turn?.role === 'assistant' && callsOf(turn).length === 0;
+  const awaitsUser = (turn?: Turn) => turn?.role === 'assistant' && !turn.pieces.some(({ type }) => type === 'call');
   for (const turn of turns) {
     const previous = joined.at(-1);
     if (turn.role === 'user' && previous?.role === 'user') {

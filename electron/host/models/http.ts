@@ -8,6 +8,9 @@ import type { Exchange } from './types.ts';
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
+// Without a reason, each abort would make an exception with a stack.
+const ENDED = new DOMException('The request was ended.', 'AbortError');
+
 interface Options {
   fetch: Fetch;
   /** How long the service may be silent. */
@@ -25,7 +28,7 @@ export class Http {
   readonly #abort = new AbortController();
   readonly signal = this.#abort.signal;
   readonly #caller: AbortSignal | undefined;
-  readonly #stop = () => this.#abort.abort();
+  readonly #stop = () => this.#abort.abort(ENDED);
   readonly #idle: NodeJS.Timeout;
   readonly #received: Uint8Array[] = [];
   #sent: { url: string; init: RequestInit; at: number } | undefined;
@@ -87,14 +90,16 @@ export class Http {
         [...new Headers(headers)].map(([name, value]) => [name, looksSecret(name) ? MASK : mask(value)]),
       );
     return {
-      url: mask(url),
-      requestHeaders: masked(init.headers),
-      requestBody: mask(String(init.body ?? '')),
       status: answer?.status ?? null,
-      responseHeaders: masked(answer?.headers),
-      responseBody: mask(refusal?.body ?? this.#text()),
       startedAt: at,
       durationMs: Date.now() - at,
+      read: () => ({
+        url: mask(url),
+        requestHeaders: masked(init.headers),
+        request: mask(String(init.body ?? '')),
+        responseHeaders: masked(answer?.headers),
+        response: mask(refusal?.body ?? this.#text()),
+      }),
     };
   }
 

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../contract/common.ts';
 import type { Message, Usage } from '../../contract/messages.ts';
 import type { Tool } from '../../contract/tools.ts';
+import type { HttpHead } from '../../contract/trace.ts';
 
 export interface ModelRequest {
   instructions: string;
@@ -14,17 +15,14 @@ export interface ModelRequest {
   onExchange?(exchange: Exchange): void;
 }
 
-/** One HTTP request and its response, with secrets masked. */
+/** One HTTP request and its response. */
 export interface Exchange {
-  url: string;
-  requestHeaders: Record<string, string>;
-  requestBody: string;
   /** Null when no response came. */
   status: number | null;
-  responseHeaders: Record<string, string>;
-  responseBody: string;
   startedAt: number;
   durationMs: number;
+  /** With secrets masked. That takes time for each secret and each byte, so no step should wait for it. */
+  read(): HttpHead & { request: string; response: string };
 }
 
 export interface ModelLimits {

@@ -46,9 +46,10 @@ const DIALECTS = [
   [/\/v1\/messages$/, anthropic],
   [/\/v1\/responses$/, responses],
 ];
+export const dialectAt = (path) => DIALECTS.find(([pattern]) => pattern.test(path))?.[1];
 const ERROR_DIALECTS = { gemini, vertex: gemini, anthropic };
 
-const environment = (url) => ({
+export const environment = (url) => ({
   gemini: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
   vertex: { GOOGLE_VERTEX_API_KEY: KEY, GOOGLE_VERTEX_BASE_URL: url },
   anthropic: { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url },
@@ -142,7 +143,7 @@ export async function startFakeModels({ host = '127.0.0.1' } = {}) {
     const named = Object.hasOwn(fake.models, first);
     const service = named ? first : ({ v1beta: 'gemini' }[first] ?? 'custom');
     const path = named ? url.pathname.slice(first.length + 1) : url.pathname;
-    const dialect = DIALECTS.find(([pattern]) => pattern.test(path))?.[1];
+    const dialect = dialectAt(path);
     const errors = dialect ?? ERROR_DIALECTS[service] ?? chat;
     try {
       const { headers } = message;

@@ -80,9 +80,15 @@ export class ContextBudget {
       const frame = await this.frame(signal);
       const { view, instructions, declaration } = frame;
       const { contextWindow } = view;
-      compaction = yield* this.#shorten(history, compaction, frame, signal);
-      const messages = view.of(history, compaction);
-      const estimate = frame.tokens + tokensOf(messages);
+      const room = (contextWindow - Math.min(MAX_REPLY_RESERVE, contextWindow / 5)) / this.#scale - frame.tokens;
+      let messages = view.of(history, compaction);
+      let tokens = tokensOf(messages);
+      if (tokens > room) {
+        compaction = yield* this.#shorten(history, compaction, view, room, signal);
+        messages = view.of(history, compaction);
+        tokens = tokensOf(messages);
+      }
+      const estimate = frame.tokens + tokens;
       // Ollama would drop the start of such a request without a word.
       if (!frame.assumed && estimate > contextWindow * ESTIMATE_SLACK) {
         throw new ContextOverflow(
@@ -121,12 +127,15 @@ export class ContextBudget {
   }
 
   /** Sets old results aside first, and summarises only if that is not enough. */
-  async *#shorten(history: Message[], before: Compaction | undefined, { view, tokens }: Frame, signal: AbortSignal) {
+  async *#shorten(
+    history: Message[],
+    before: Compaction | undefined,
+    view: HistoryView,
+    room: number,
+    signal: AbortSignal,
+  ) {
     const { contextWindow } = view;
-    const room = (contextWindow - Math.min(MAX_REPLY_RESERVE, contextWindow / 5)) / this.#scale - tokens;
     const shown = view.of(history, before);
-    if (tokensOf(shown) <= room) return before;
-
     const firstUnsummarised = history.findIndex(({ id }) => id === before?.summary?.through) + 1;
     let keptCount = 1;
     for (let kept = tokensOf(shown.slice(-1)); keptCount < history.length - firstUnsummarised; keptCount++) {

@@ -1,5 +1,6 @@
 import { callsOf, textOf } from '../../../contract/apply-event.ts';
 import type { CallPart, Compaction, Message, Part } from '../../../contract/messages.ts';
+import { memo } from '../../models/memo.ts';
 import { estimateTokens, firstTokens, resultAllowance } from '../../tools/tokens.ts';
 import { newMessage } from '../ids.ts';
 
@@ -10,8 +11,6 @@ const FRAMING_TOKENS = 12;
 // Setting aside a result shorter than the note about it would save nothing.
 const WORTH_SETTING_ASIDE = 300;
 
-const tokenCounts = new WeakMap<Message, number>();
-
 function tokensOfPart(part: Part) {
   if (part.type === 'media') return MEDIA_TOKENS;
   if (part.type !== 'tool-call') return estimateTokens(part.text);
@@ -20,16 +19,11 @@ function tokensOfPart(part: Part) {
   return estimateTokens(text) + (output?.media?.length ?? 0) * MEDIA_TOKENS + (output?.cut ? 5 : 2) * FRAMING_TOKENS;
 }
 
-export function tokensOf(messages: Message[]) {
-  let total = 0;
-  for (const message of messages) {
-    const tokens =
-      tokenCounts.get(message) ?? message.parts.reduce((sum, part) => sum + tokensOfPart(part), FRAMING_TOKENS);
-    tokenCounts.set(message, tokens);
-    total += tokens;
-  }
-  return total;
-}
+const tokensOfMessage = memo(({ parts }: Message) =>
+  parts.reduce((sum, part) => sum + tokensOfPart(part), FRAMING_TOKENS),
+);
+
+export const tokensOf = (messages: Message[]) => messages.reduce((sum, message) => sum + tokensOfMessage(message), 0);
 
 /** The same object when no call changes, since adapters cache their work by it. */
 function mapCalls(message: Message, change: (call: CallPart) => CallPart) {
@@ -59,8 +53,10 @@ export const latestCompaction = (messages: Message[]) => messages.findLast(({ co
 /** A branch as a model with this window gets it. */
 export class HistoryView {
   readonly contextWindow: number;
-  readonly #shown = new WeakMap<Message, Message>();
-  readonly #setAside = new WeakMap<Message, Message>();
+  readonly #shown = memo((message: Message) =>
+    mapCalls(message, (call) => cutTo(resultAllowance(this.contextWindow) / callsOf(message).length, call)),
+  );
+  readonly #setAside = memo((message: Message) => mapCalls(message, setAside));
   readonly #summaries = new WeakMap<object, Message>();
 
   constructor(contextWindow: number) {
@@ -70,16 +66,10 @@ export class HistoryView {
   of(messages: Message[], { summary, setAsideThrough }: Partial<Compaction> = {}) {
     const firstKept = messages.findIndex(({ id }) => id === summary?.through) + 1;
     const firstWhole = messages.findIndex(({ id }) => id === setAsideThrough) + 1;
-    const kept = messages.slice(firstKept).map((message, index) => this.#show(message, firstKept + index < firstWhole));
+    const kept = messages
+      .slice(firstKept)
+      .map((message, index) => (firstKept + index < firstWhole ? this.#setAside(message) : this.#shown(message)));
     return summary ? [this.#summaryMessage(summary, messages, firstKept), ...kept] : kept;
-  }
-
-  #show(message: Message, isOld: boolean) {
-    const cache = isOld ? this.#setAside : this.#shown;
-    const share = () => resultAllowance(this.contextWindow) / callsOf(message).length;
-    const shown = cache.get(message) ?? mapCalls(message, isOld ? setAside : (call) => cutTo(share(), call));
-    cache.set(message, shown);
-    return shown;
   }
 
   #summaryMessage(summary: NonNullable<Compaction['summary']>, messages: Message[], firstKept: number) {

@@ -5,7 +5,6 @@ import type { Message } from '../../../contract/messages.ts';
 import type { SpanBody } from '../../../contract/trace.ts';
 import type { ChatModel, Exchange, ModelStream } from '../../models/types.ts';
 import type { Store } from '../../store/index.ts';
-import type { StoredExchange } from '../../store/spans.ts';
 
 // Spans are written in batches, so that no step waits for its trace.
 const WRITE_DELAY_MS = 250;
@@ -30,7 +29,7 @@ export class TraceRecorder {
   readonly #callStarts = new Map<string, number>();
   readonly #write: ReturnType<Store['spans']['writer']>;
   readonly #onError: (error: unknown) => void;
-  #unwritten: { span: SpanBody; exchange?: StoredExchange }[] = [];
+  #unwritten: { span: SpanBody; exchange?: Exchange }[] = [];
   #timer: NodeJS.Timeout | undefined;
   #messageId = '';
 
@@ -53,14 +52,14 @@ export class TraceRecorder {
   /** The model's stream, with a span for each HTTP request that it makes. */
   watch(model: ChatModel, purpose: ModelSpan['purpose']): ModelStream {
     const add = (exchange: Exchange, seen: Partial<ModelSpan> & { firstOutputAt?: number }) => {
-      const { status, startedAt, durationMs, requestBody: request, responseBody: response, ...head } = exchange;
+      const { status, startedAt, durationMs } = exchange;
       const { firstOutputAt, usage } = seen;
       const span: ModelSpan = {
         ...{ kind: 'model', messageId: this.#messageId, name: model.name, purpose, startedAt, durationMs, usage },
         httpStatus: status,
         firstOutputMs: firstOutputAt && firstOutputAt - startedAt,
       };
-      this.#add(span, { ...head, request, response });
+      this.#add(span, exchange);
       return span;
     };
     return async function* (request) {
@@ -91,7 +90,7 @@ export class TraceRecorder {
     const records = this.#unwritten;
     this.#unwritten = [];
     try {
-      if (records.length > 0) this.#write(records);
+      if (records.length > 0) this.#write(records.map(({ span, exchange }) => ({ span, exchange: exchange?.read() })));
     } catch (error) {
       this.#onError(error);
     }
@@ -102,7 +101,7 @@ export class TraceRecorder {
     return { spans: this.#spans, startedAt: this.#startedAt, endedAt: Date.now() };
   }
 
-  #add(span: SpanBody, exchange?: StoredExchange) {
+  #add(span: SpanBody, exchange?: Exchange) {
     this.#spans.push(span);
     this.#unwritten.push({ span, exchange });
     this.#timer ??= setTimeout(() => this.flush(), WRITE_DELAY_MS);

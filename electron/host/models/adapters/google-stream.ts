@@ -16,6 +16,10 @@ interface Options {
 
 const BLOCKS = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|ARMOR/;
 
+// The SDK would copy each field of the whole history, unchanged, at every step. It gets this instead.
+const STAND_IN = { parts: [{ text: 'history' }], role: 'user' };
+const STAND_IN_JSON = JSON.stringify(STAND_IN);
+
 function eventOf({ text, thought, thoughtSignature, functionCall, inlineData }: Part): WireEvent | undefined {
   const id = functionCall?.id;
   const opaque = thoughtSignature || id ? { thoughtSignature, id } : undefined;
@@ -60,7 +64,7 @@ export function googleStream({ model, vertex, baseUrl, apiVersion, authorize }: 
   // The SDK insists on a key. Each request replaces it with the real key or a token.
   const { models } = new GoogleGenAI({ apiKey: 'unused', vertexai: vertex, apiVersion, httpOptions: { baseUrl } });
   const legacy = isLegacy(model);
-  const convertOnce = memo((turn: Turn) => contentsOf(turn, legacy));
+  const writeOnce = memo((turn: Turn) => JSON.stringify(contentsOf(turn, legacy)).slice(1, -1));
   const declareOnce = memo((tools: Declaration[]) => [
     { functionDeclarations: tools.map(({ schema, ...tool }) => ({ ...tool, parametersJsonSchema: schema })) },
   ]);
@@ -69,7 +73,8 @@ export function googleStream({ model, vertex, baseUrl, apiVersion, authorize }: 
     const credentials = await authorize(http);
     const fetch: typeof globalThis.fetch = (url, init) => {
       const { 'x-goog-api-key': _, ...headers } = Object.fromEntries(new Headers(init?.headers));
-      return http.fetch(url, { ...init, headers: { ...headers, ...credentials } });
+      const body = String(init?.body).replace(STAND_IN_JSON, () => turns.map(writeOnce).join(','));
+      return http.fetch(url, { ...init, body, headers: { ...headers, ...credentials } });
     };
     const config = {
       systemInstruction: instructions || undefined,
@@ -81,7 +86,7 @@ export function googleStream({ model, vertex, baseUrl, apiVersion, authorize }: 
       httpOptions: { fetch },
     };
     try {
-      yield* readChunks(await models.generateContentStream({ model, contents: turns.flatMap(convertOnce), config }));
+      yield* readChunks(await models.generateContentStream({ model, contents: [STAND_IN], config }));
     } catch (error) {
       throw serviceError(error);
     }
