@@ -51,7 +51,8 @@ export function describeApi(origin: string, tools: Tool[]) {
   });
 
   const shortcuts = SHORTCUTS.flatMap(({ toolName, route: last, server, tools: names, chooser }) => {
-    const offered = tools.filter(({ name }) => names.some((own) => name === `${server}:${own}`));
+    // In the shortcut's order, so that the example reads rather than deletes.
+    const offered = names.flatMap((own) => tools.find(({ name }) => name === `${server}:${own}`) ?? []);
     const [tool] = offered;
     if (!tool) return [];
     const choice = chooser && { [chooser]: tool.name.slice(server.length + 1) };

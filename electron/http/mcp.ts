@@ -4,14 +4,20 @@ import type { HttpBindings } from '@hono/node-server';
 import {
   createMcpHandler,
   isInitializeRequest,
+  ProtocolErrorCode,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { Hono } from 'hono';
+import { errorText } from '../contract/failure.ts';
 import { Gateway } from '../gateway/gateway.ts';
 import type { Door, Host } from '../host/index.ts';
 import { readJson } from './body.ts';
 import { MAX_STREAMS } from './limits.ts';
+import { statusOf } from './refusal.ts';
 import { Sessions } from './sessions.ts';
+
+// The code that the SDK's own transport refuses with.
+const TRANSPORT_ERROR = -32000;
 
 /** The gateway at `/mcp`. A client of the old protocol gets a session, which is what carries cancellation and changes. */
 export function createMcpEndpoint(host: Host, door: Door, compact: boolean) {
@@ -53,6 +59,11 @@ export function createMcpEndpoint(host: Host, door: Door, compact: boolean) {
     const { session, release } = sessions.hold(id);
     finished(env.outgoing, release);
     return session.transport.handleRequest(req.raw, { parsedBody });
+  });
+  routes.onError((error, context) => {
+    const status = statusOf(error);
+    const code = status === 400 ? ProtocolErrorCode.ParseError : TRANSPORT_ERROR;
+    return context.json({ jsonrpc: '2.0', id: null, error: { code, message: errorText(error) } }, status);
   });
 
   async function close() {

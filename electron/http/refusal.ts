@@ -9,3 +9,5 @@ export class Refusal extends Failure {
     this.status = status;
   }
 }
+
+export const statusOf = (error: unknown) => (error instanceof Refusal ? error.status : 500);

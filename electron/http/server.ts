@@ -10,7 +10,7 @@ import { createApi } from './api.ts';
 import { hostnameOf, isLoopback, sameSiteOnly, tokenOnly } from './guard.ts';
 import { createMcpEndpoint } from './mcp.ts';
 import { createPage } from './page.ts';
-import { Refusal } from './refusal.ts';
+import { statusOf } from './refusal.ts';
 import { createRpc } from './rpc.ts';
 import { Streams } from './streams.ts';
 
@@ -64,9 +64,7 @@ export async function serve(host: Host, options: ServeOptions) {
     .notFound((context) =>
       context.json({ success: false, error: 'There is no such route. /api/help lists them.' }, 404),
     )
-    .onError((error, context) =>
-      context.json({ success: false, error: errorText(error) }, error instanceof Refusal ? error.status : 500),
-    );
+    .onError((error, context) => context.json({ success: false, error: errorText(error) }, statusOf(error)));
   // The model and MCP libraries need the real Request and Response.
   server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
 

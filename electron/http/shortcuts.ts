@@ -34,7 +34,8 @@ export const SHORTCUTS: Shortcut[] = [
 export function expandShortcut({ server, tools, chooser }: Shortcut, parameters: JsonObject) {
   if (!chooser) return { name: `${server}:${tools[0]}`, args: parameters };
   const { [chooser]: tool, ...args } = parameters;
-  if (!tools.includes(String(tool))) throw new Refusal(400, `"${chooser}" must be one of: ${tools.join(', ')}.`);
+  if (!tools.some((known) => known === tool))
+    throw new Refusal(400, `"${chooser}" must be one of: ${tools.join(', ')}.`);
   return { name: `${server}:${tool}`, args };
 }
 

@@ -30,6 +30,7 @@ test('runs any tool and the fixed names, in a session for each session_id', asyn
     error: expect.stringContaining('"operation"'),
     request_id: 'r1',
   });
+  expect((await server.webhook('file_system', { operation: { toString: 1 } })).status).toBe(400);
   expect(await server.webhook('nonsense', {})).toMatchObject({
     status: 400,
     error: expect.stringContaining('file_system'),
@@ -80,7 +81,17 @@ test('--allow narrows it, and the examples of /api/help run as they are', async 
     { name: "it's $(odd)", inputSchema: { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'] } },
   ];
   const user = newUser({ servers: { a: puppet(), odd: puppet({ tools: odd }) } });
-  const server = await startServe(user, '--allow', 'a:echo', '--allow', 'odd:*', '--allow', 'session:*');
+  const server = await startServe(
+    user,
+    '--allow',
+    'a:echo',
+    '--allow',
+    'odd:*',
+    '--allow',
+    'session:*',
+    '--allow',
+    'files:*',
+  );
   expect(await server.webhook('a:whoami', {})).toMatchObject({
     success: false,
     error: expect.stringContaining('not offered'),
@@ -88,6 +99,7 @@ test('--allow narrows it, and the examples of /api/help run as they are', async 
 
   const { routes, tools } = await server.send('GET', '/api/help');
   expect(tools.map(({ name }) => name)).not.toContain('a:whoami');
+  expect(routes.find(({ path }) => path.endsWith('/filesystem')).example).toContain('"operation":"read"');
   const { sessionId } = await server.post('/api/session');
   const env = { PATH: process.env.PATH, TOOLDECK_TOKEN: server.token, SESSION: sessionId };
   for (const { example } of [tools[0], tools[1], routes.find(({ path }) => path.endsWith('/data'))]) {

@@ -30,3 +30,8 @@ test('clients that never end their sessions lock nobody out, and one that listen
   for (let open = 3; open <= MAX_SESSIONS; open++) expect((await post(INITIALIZE)).status).toBe(200);
   expect([await ping(listening), await ping(idlest), await ping(idle)]).toEqual([200, 404, 200]);
 });
+
+test('a body that is not JSON gets the error of JSON-RPC', async () => {
+  const server = await startServe(newUser());
+  expect(await server.post('/mcp', '{oops')).toMatchObject({ status: 400, id: null, error: { code: -32700 } });
+});
