@@ -1,11 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { Agent, request } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { puppet } from '../tests/support/servers.ts';
-import { benchUser, launcher } from './support/home.ts';
+import { benchUser } from './support/home.ts';
+import { serve } from './support/outside.ts';
 import { memoryMbOf } from './support/processes.ts';
 import { median, percentile, report } from './support/report.ts';
 
@@ -26,27 +23,17 @@ async function timeEach(call, isDone) {
 const single = async (call) => median(await timeEach(call, (times) => times.length === SINGLE_CALLS));
 
 export async function webhook() {
-  using user = benchUser({ servers: { a: puppet() }, env: { TOOLDECK_TOKEN: 'bench-token' } });
+  using user = benchUser({ servers: { a: puppet() } });
   const direct = new Client({ name: 'bench', version: '1' });
   await direct.connect(new StdioClientTransport(puppet()));
   const floor = await single(() => direct.callTool({ name: 'echo', arguments: { message: 'hello' } }));
   await direct.close();
 
-  const server = spawn('node', [launcher, 'serve', '--port', '0'], {
-    env: user.env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const url = new URL('/api/adk-webhook', String((await once(server.stdout, 'data'))[0]));
-  const agent = new Agent({ keepAlive: true });
+  await using server = await serve(user);
   let errors = 0;
   async function call(session) {
     const message = `hello from ${session}`;
-    const sent = request(url, { method: 'POST', agent, headers: { authorization: 'Bearer bench-token' } });
-    sent.end(JSON.stringify({ session_id: session, tool_name: 'a:echo', parameters: { message } }));
-    const answer = await once(sent, 'response').then(
-      ([response]) => json(response),
-      () => ({}),
-    );
+    const answer = await server.webhook(session, 'a:echo', { message }).catch(() => ({}));
     if (answer.data?.text !== message) errors++;
   }
   report('One call through the webhook, against a direct MCP call', {
@@ -74,7 +61,4 @@ export async function webhook() {
     floor: median(memory.slice(20, 40)),
     unit: 'MB',
   });
-  agent.destroy();
-  server.kill();
-  await once(server, 'exit');
 }
