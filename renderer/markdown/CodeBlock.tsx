@@ -6,6 +6,22 @@ import { TextBlock } from '../ui/TextBlock.tsx';
 // Highlighting more than this would hold up typing.
 const MAX_HIGHLIGHTED_CHARS = 20_000;
 
+const PIECE_CHARS = 4000;
+
+/** Whole lines in boxes of their own, so that more code lays out only the last box again. */
+function inPieces(code: string) {
+  const pieces = [];
+  for (let start = 0, end = 0; start < code.length; start = end) {
+    end = code.indexOf('\n', start + PIECE_CHARS) + 1 || code.length;
+    pieces.push(
+      <span key={start} className="code-piece">
+        {code.slice(start, end)}
+      </span>,
+    );
+  }
+  return pieces;
+}
+
 export const CodeBlock = memo(({ code, language, growing }: { code: string; language?: string; growing: boolean }) => {
   const wanted = !growing && language && code.length <= MAX_HIGHLIGHTED_CHARS;
   const { value } = useLoad(
@@ -14,7 +30,7 @@ export const CodeBlock = memo(({ code, language, growing }: { code: string; lang
   );
   return (
     <TextBlock title={language || t('Code')} read={() => code} unbounded>
-      {value?.code === code ? value.nodes : code}
+      {value?.code === code ? value.nodes : inPieces(code)}
     </TextBlock>
   );
 });

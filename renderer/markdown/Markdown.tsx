@@ -1,21 +1,29 @@
 import './markdown.css';
 import type { Token } from 'marked';
-import { memo, useRef } from 'react';
+import { memo, useMemo, useRef } from 'react';
 import { renderToken } from './elements.tsx';
-import { lexMore, lexWhole, NOTHING_LEXED } from './lex.ts';
+import { lexMore, lexToEnd, NOTHING_LEXED } from './lex.ts';
+import { usePaced } from './usePaced.ts';
+
+// An open block is lexed and laid out whole for each update, so a very long one is updated less often.
+const OPEN_CHARS_PER_MS = 500;
 
 const Block = memo(({ token, growing }: { token: Token; growing: boolean }) => renderToken(token, growing, 0));
 
-export const Markdown = memo(({ text, streaming }: { text: string; streaming: boolean }) => {
-  // Only a cache: `lexMore` is right whatever it is given.
+export const Markdown = memo(({ text: latest, streaming }: { text: string; streaming: boolean }) => {
+  // Only a cache: the lexer is right whatever it is given.
   const lexed = useRef(NOTHING_LEXED);
-  lexed.current = streaming ? lexMore(lexed.current, text) : lexWhole(text);
-  const blocks = [...lexed.current.closed, ...lexed.current.open];
-  return (
-    <div className="prose">
-      {blocks.map((token, index) => (
-        <Block key={index} token={token} growing={streaming && index === blocks.length - 1} />
-      ))}
-    </div>
-  );
+  const openChars = latest.length - lexed.current.closedText.length;
+  const text = usePaced(latest, streaming ? openChars / OPEN_CHARS_PER_MS : 0);
+  return useMemo(() => {
+    lexed.current = (streaming ? lexMore : lexToEnd)(lexed.current, text);
+    const blocks = [...lexed.current.closed, ...lexed.current.open];
+    return (
+      <div className="prose">
+        {blocks.map((token, index) => (
+          <Block key={index} token={token} growing={streaming && index === blocks.length - 1} />
+        ))}
+      </div>
+    );
+  }, [text, streaming]);
 });

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lexMore, lexWhole, NOTHING_LEXED } from './lex.ts';
+import { lexMore, lexToEnd, lexWhole, NOTHING_LEXED } from './lex.ts';
 
 const PIECES = [
   '\n',
@@ -46,6 +46,13 @@ test('finished blocks are kept, not lexed again', () => {
   const second = lexMore(first, 'One\n\nTwo\n\nThree\n\nFour');
   expect(second.closedText).toBe('One\n\nTwo\n\n');
   expect(second.closed[0]).toBe(first.closed[0]);
+});
+
+test('at the end, finished blocks are kept unless a late definition makes links of them', () => {
+  const streamed = lexMore(NOTHING_LEXED, 'See [a].\n\nTwo\n\nThree');
+  expect(lexToEnd(streamed, 'See [a].\n\nTwo\n\nThree.').closed[0]).toBe(streamed.closed[0]);
+  const [first] = lexToEnd(streamed, 'See [a].\n\nTwo\n\nThree\n\n[a]: https://a.test').open;
+  expect(first.tokens[1]).toMatchObject({ type: 'link', href: 'https://a.test' });
 });
 
 test.each([

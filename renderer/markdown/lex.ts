@@ -28,7 +28,11 @@ function lex(text: string): Token[] {
 
 export const lexWhole = (text: string): Lexed => ({ ...NOTHING_LEXED, open: lex(text).filter(isBlock) });
 
-/** Lexes only what follows the closed blocks. Link definitions reach across blocks only in `lexWhole`. */
+/** Keeps the closed blocks of a finished text, unless it may define links, which reach across blocks. */
+export const lexToEnd = (previous: Lexed, text: string) =>
+  previous.closed.length === 0 || text.includes(']:') ? lexWhole(text) : lexMore(previous, text);
+
+/** Lexes only what follows the closed blocks. */
 export function lexMore(previous: Lexed, source: string): Lexed {
   const text = source.replace(/\r\n?/g, '\n');
   const { closedText, closed } = text.startsWith(previous.closedText) ? previous : NOTHING_LEXED;

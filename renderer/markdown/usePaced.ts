@@ -1,0 +1,22 @@
+import { useEffect, useRef, useState } from 'react';
+
+// The host sends text no more often than this.
+const USUAL_INTERVAL_MS = 50;
+
+/** `latest`, but changed at most once an interval. */
+export function usePaced(latest: string, intervalMs: number) {
+  const [held, setHeld] = useState(latest);
+  const heldAt = useRef(0);
+  const isPaced = intervalMs > USUAL_INTERVAL_MS;
+  if (!isPaced && held !== latest) setHeld(latest);
+  useEffect(() => {
+    if (held === latest) return;
+    const show = () => {
+      heldAt.current = performance.now();
+      setHeld(latest);
+    };
+    const timer = setTimeout(show, heldAt.current + intervalMs - performance.now());
+    return () => clearTimeout(timer);
+  }, [held, latest, intervalMs]);
+  return isPaced ? held : latest;
+}
