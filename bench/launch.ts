@@ -7,7 +7,7 @@ import { startFakeModels } from '../tests/fakes/models/index.ts';
 import { AS_CLOUD } from './support/addresses.ts';
 import { addChats, addServers, benchUser, tooldeck } from './support/home.ts';
 import { memoryMbOf } from './support/processes.ts';
-import { median, report } from './support/report.ts';
+import { median, report, timed } from './support/report.ts';
 import { FLOOR, openWindow, TOOLDECK } from './support/window.ts';
 
 const LAUNCHES = { usual: 15, large: 6 };
@@ -25,12 +25,6 @@ const medians = (pairs, pick = (value) => value) => {
   const [value, floor] = [0, 1].map((side) => median(pairs.map((pair) => pick(pair[side])).filter(Boolean)));
   return { value, floor };
 };
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 export async function launch({ scale }) {
   const servers = 50 * scale;

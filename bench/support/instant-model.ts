@@ -1,0 +1,60 @@
+// A model service that answers at once and checks nothing, so that nearly all the time between requests is the client's.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
+import { defaultModels, describe } from '../../tests/fakes/models/catalog.ts';
+import { dialectAt, environment } from '../../tests/fakes/models/index.ts';
+
+const CALL = { name: 'a__echo', arguments: { message: 'A result of an ordinary size. '.repeat(10) } };
+
+async function render(dialect, reply, model) {
+  const whole = { calls: [], usage: { inputTokens: 1, outputTokens: 1, cachedTokens: 0 }, ...reply };
+  const request = { model, body: {} };
+  return (await Array.fromAsync(dialect.content(whole, request))).join('') + dialect.ending(whole, request);
+}
+
+const repliesOf = async (dialect, model) => ({
+  call: await render(dialect, { calls: [CALL] }, model),
+  last: await render(dialect, { text: 'Done.' }, model),
+});
+
+/** A turn is `steps` calls and then "Done.". */
+export async function startInstantModel(service, host, steps) {
+  const models = defaultModels()[service];
+  const [model] = Object.keys(models);
+  const replies = new Map();
+  let turn;
+  const server = createServer({ noDelay: true }, async (request, response) => {
+    const body = await buffer(request);
+    const arrivedAt = performance.now();
+    const { pathname: path, searchParams: query } = new URL(request.url, 'http://model');
+    const dialect = dialectAt(path);
+    if (!dialect) {
+      const asked = { service, path, query, body: body.length > 0 ? JSON.parse(String(body)) : undefined };
+      return response.end(JSON.stringify(describe(asked, models)));
+    }
+    if (turn.repliedAt) turn.gaps.push(arrivedAt - turn.repliedAt);
+    const isLast = turn.gaps.length === steps;
+    if (!replies.has(dialect)) replies.set(dialect, await repliesOf(dialect, model));
+    if (turn.thinkMs) await delay(turn.thinkMs);
+    // Before the write, since the client may take this core as soon as it has the reply.
+    turn.repliedAt = performance.now();
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end(replies.get(dialect)[isLast ? 'last' : 'call']);
+    return isLast && turn.ended.resolve(turn.gaps);
+  });
+  await once(server.listen(0, host), 'listening');
+  const url = `http://${host}:${server.address().port}`;
+  return {
+    url,
+    env: { ...environment(service === 'openai' ? `${url}/v1` : url)[service], TOOLDECK_MODEL: `${service}/${model}` },
+    /** The times from each reply of the next turn to the request that follows it. */
+    nextTurn(thinkMs = 0) {
+      turn = { thinkMs, gaps: [], ended: Promise.withResolvers() };
+      return turn.ended.promise;
+    },
+    [Symbol.dispose]: () => server.close().closeAllConnections(),
+  };
+}
