@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { listen } from '../fakes/mcp-http.ts';
+import { writeTree } from '../intake/support.ts';
 import { newUser, tempFolder } from '../support/home.ts';
 import { startHost } from '../support/host.ts';
 import { fixture } from '../support/servers.ts';
@@ -26,8 +27,7 @@ for line in sys.stdin:
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     const [text, mode = text.startsWith('#!') ? 0o755 : 0o644] = [content].flat();
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text, { mode });
+    writeTree(folder, { [name]: text }, { mode });
   }
 }
 

@@ -3,6 +3,8 @@ import { join, resolve } from 'node:path';
 
 export type Environment = Record<string, string | undefined>;
 
+export const userHome = (env: Environment) => env.HOME ?? homedir();
+
 function osConfigFolder(env: Environment) {
   if (process.platform === 'darwin') return join(homedir(), 'Library/Application Support');
   if (process.platform === 'win32') return env.APPDATA || join(homedir(), 'AppData/Roaming');

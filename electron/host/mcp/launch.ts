@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import type { ServerEntry } from '../../contract/entries.ts';
@@ -9,7 +8,7 @@ import { transportOf } from '../../contract/read-entry.ts';
 import { expandTilde } from '../../contract/tilde.ts';
 import { readEnvFile } from '../config/files.ts';
 import type { Config } from '../config/index.ts';
-import type { Environment } from '../config/paths.ts';
+import { type Environment, userHome } from '../config/paths.ts';
 import { plainProblem, ServerFailure, waitForUser } from './failure.ts';
 import type { Command } from './process/child.ts';
 import { expandEntry, type LaunchFields, launchFields, type Reference, referencesIn } from './references.ts';
@@ -47,13 +46,11 @@ export interface LaunchSource {
 
 export type Remember = (name: string, value: string) => void;
 
-const homeOf = (env: Environment) => env.HOME ?? homedir();
-
 function variableValue({ name, secret }: Reference, entry: ServerEntry, env: Environment) {
   if (secret) return undefined;
   const builtIn = new Map([
-    ['HOME', homeOf(env)],
-    ['userHome', homeOf(env)],
+    ['HOME', userHome(env)],
+    ['userHome', userHome(env)],
     ['pathSeparator', sep],
   ]);
   // A shell line such as `sh -c 'run ${PORT}'` means the entry's own variable.
@@ -82,7 +79,7 @@ export async function resolveLaunch(source: LaunchSource, config: Config): Promi
   const written = { entry: source.entry, holdsSecret: (text: string) => config.masker.mask(text) !== text };
   const launch: Launch =
     transport === 'stdio'
-      ? { transport, ...commandOf(fields, homeOf(config.env)), written }
+      ? { transport, ...commandOf(fields, userHome(config.env)), written }
       : { transport, ...remoteOf(fields), written };
   // Credentials written in the clear are masked like stored ones.
   for (const [name, value] of credentialsIn(launch)) remember(name, value.replace(AUTH_SCHEME, ''));

@@ -159,5 +159,6 @@ function forItsTransport(entry: ServerEntry): ServerEntry {
   if (transportOf(entry) === 'stdio') return { command, args, cwd, ...shared };
   if (!/^(https?:\/\/|[$<{]|your[_-])/i.test(url))
     throw new Failure('Its URL does not start with http:// or https://.');
-  return { url, headers, ...shared };
+  // A web page may put a no-break space after "Bearer".
+  return { url, headers: mapValues(headers ?? {}, (value) => value.replace(/[\u00a0\u202f]/g, ' ')), ...shared };
 }

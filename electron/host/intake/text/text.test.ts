@@ -24,6 +24,10 @@ const SAMPLES = {
   ],
   'a server named like a root key': [json({ servers: owl }), [{ name: 'servers' }]],
   'no-break spaces': ['{\u00a0"a":\u00a0{"command":\u00a0"owl"}}', [{ command: 'owl' }]],
+  'a no-break space in a header': [
+    json({ a: { ...remote, headers: { Authorization: 'Bearer\u00a0$KEY' } } }),
+    [{ headers: { Authorization: 'Bearer ${KEY}' } }],
+  ],
   'a command from a web page or a terminal': [
     '\x1b[32mclaude\u00a0mcp\u00a0add a --\u00a0owl “My Books” "x\u00a0y"\x1b[0m',
     [{ name: 'a', command: 'owl', args: ['My Books', 'x\u00a0y'] }],

@@ -1,7 +1,7 @@
-import { homedir, userInfo } from 'node:os';
+import { userInfo } from 'node:os';
 import { waitAtMost } from '../../../contract/async.ts';
 import { HOSTED_VARIABLE } from '../../../contract/lifetime.ts';
-import type { Environment } from '../../config/paths.ts';
+import { type Environment, userHome } from '../../config/paths.ts';
 import { Child, type Command } from './child.ts';
 import { harmlessVariables, mergePaths, pathOf } from './environment.ts';
 import { Watchdog } from './watchdog.ts';
@@ -20,7 +20,7 @@ export class ProcessRunner {
   }
 
   get home() {
-    return this.#env().HOME ?? homedir();
+    return userHome(this.#env());
   }
 
   spawn(command: Command) {
