@@ -13,6 +13,7 @@ import { deferred } from '../ui/deferred.tsx';
 import { tabStopIfScrolls } from '../ui/focus.ts';
 import { t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
+import { LongText } from '../ui/paging.tsx';
 import { MediaView } from './CallOutput.tsx';
 import { Versions } from './Versions.tsx';
 
@@ -45,7 +46,11 @@ export function UserMessage({ message }: { message: Message }) {
       </div>
       {edit === undefined ? (
         <>
-          {typed && <p ref={tabStopIfScrolls}>{typed}</p>}
+          {typed && (
+            <p ref={tabStopIfScrolls}>
+              <LongText text={typed} />
+            </p>
+          )}
           <footer className="row">
             <CopyButton label={t('Copy')} read={() => typed} />
             <IconButton

@@ -12,7 +12,7 @@ import { Form } from '../ui/Field.tsx';
 import { t, translateKnown } from '../ui/i18n.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Problem } from '../ui/Problem.tsx';
-import { type ChangeChoice, firstChoices, savedName } from './choices.ts';
+import { type ChangeChoices, firstChoices, patched, savedName } from './choices.ts';
 import { OfferList } from './OfferList.tsx';
 import { closeIntake, type FindServers, useIntake } from './open.ts';
 import { SetupFooter, useSetup } from './setup.tsx';
@@ -46,7 +46,7 @@ export function ConsentDialog({ find }: { find: FindServers }) {
 function Offers({ findings }: { findings: Findings }) {
   const [untouched] = useState(() => firstChoices(findings));
   const [choices, setChoices] = useState(untouched);
-  const [adding, setAdding] = useState('');
+  const [progress, setProgress] = useState('');
   const setup = useSetup();
   const chosen = choices.filter((choice) => choice.chosen);
 
@@ -55,13 +55,7 @@ function Offers({ findings }: { findings: Findings }) {
     return () => useIntake.setState({ installing: false });
   }, [setup.busy]);
 
-  const change: ChangeChoice = useCallback(
-    (id, patch) =>
-      setChoices((choices) =>
-        choices.map((choice) => (choice.offer.id === id ? { ...choice, ...patch(choice) } : choice)),
-      ),
-    [],
-  );
+  const change: ChangeChoices = useCallback((patchOf) => setChoices((choices) => patched(choices, patchOf)), []);
 
   // A paste and an Enter that were meant for the composer are not consent.
   function ignoreStrayEnter({ key, target, nativeEvent }: KeyboardEvent) {
@@ -72,28 +66,36 @@ function Offers({ findings }: { findings: Findings }) {
     setup.start(async (setupId, cancelled) => {
       if (chosen.some(({ name }) => !name.trim())) throw new Failure(t('The server needs a name.'));
       const start = chosen.length <= MAX_STARTED_AT_ONCE;
-      const added: string[] = [];
-      for (const choice of chosen) {
-        const { offer, values, replace, keepSecrets, autoApprove } = choice;
-        const name = savedName(choice);
-        setAdding(name);
-        await request('intake.install', {
-          id: offer.id,
-          name,
-          values,
-          replace,
-          keepSecrets,
-          autoApprove,
-          start,
-          setupId,
+      const added = new Map<string, string>();
+      try {
+        for (const choice of chosen) {
+          const { offer, values, replace, keepSecrets, autoApprove } = choice;
+          const name = savedName(choice);
+          setProgress(
+            t('Adding {name}…', { name }) + (chosen.length > 1 ? ` ${added.size + 1} / ${chosen.length}` : ''),
+          );
+          await request('intake.install', {
+            id: offer.id,
+            name,
+            values,
+            replace,
+            keepSecrets,
+            autoApprove,
+            start,
+            setupId,
+          });
+          added.set(offer.id, name);
+          if (cancelled.aborted) return showToast({ text: t('{name} had already been added.', { name }) });
+        }
+      } finally {
+        // After a failure or a cancel, trying again leaves these alone.
+        change(({ offer }) => {
+          const name = added.get(offer.id);
+          return name === undefined ? undefined : { chosen: false, name, clash: { kind: 'identical' } };
         });
-        // If a later one fails, trying again leaves this one alone.
-        change(offer.id, () => ({ chosen: false, name, clash: { kind: 'identical' } }));
-        added.push(name);
-        if (cancelled.aborted) return showToast({ text: t('{name} had already been added.', { name }) });
       }
       closeIntake();
-      navigate({ screen: 'servers', name: added.length === 1 ? added[0] : undefined });
+      navigate({ screen: 'servers', name: added.size === 1 ? [...added.values()][0] : undefined });
     });
 
   return (
@@ -120,7 +122,7 @@ function Offers({ findings }: { findings: Findings }) {
         <SetupFooter
           setup={setup}
           action={t('Add')}
-          progress={t('Adding {name}…', { name: adding })}
+          progress={progress}
           disabled={chosen.length === 0}
           onClose={closeIntake}
         />

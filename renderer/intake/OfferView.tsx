@@ -7,18 +7,19 @@ import { TextField } from '../ui/Field.tsx';
 import { fileSize } from '../ui/format.ts';
 import { plural, t } from '../ui/i18n.ts';
 import { Notice } from '../ui/Notice.tsx';
-import { type ChangeChoice, type Choice, savedName } from './choices.ts';
+import { type ChangeChoices, type Choice, savedName } from './choices.ts';
 import { EntryFacts, Exact, ExactFact, Fact, Facts, SetupFact } from './EntryFacts.tsx';
 import { OfferField } from './OfferField.tsx';
 
-export function OfferView({ choice, change }: { choice: Choice; change: ChangeChoice }) {
+export function OfferView({ choice, change }: { choice: Choice; change: ChangeChoices }) {
   const { offer } = choice;
-  const set = (patch: Partial<Choice>) => change(offer.id, () => patch);
+  const update: ChangeChoices = (patchOf) => change((latest) => (latest.offer === offer ? patchOf(latest) : undefined));
+  const set = (patch: Partial<Choice>) => update(() => patch);
 
   async function rename(name: string) {
     set({ name, replace: false, keepSecrets: false });
     const clash = await request('intake.compare', { id: offer.id, name: name.trim() });
-    change(offer.id, (latest) => (latest.name === name ? { clash } : {}));
+    update((latest) => (latest.name === name ? { clash } : undefined));
   }
 
   return (
@@ -41,7 +42,7 @@ export function OfferView({ choice, change }: { choice: Choice; change: ChangeCh
           key={field.name}
           field={field}
           value={choice.values[field.name] ?? ''}
-          onChange={(value) => change(offer.id, ({ values }) => ({ values: { ...values, [field.name]: value } }))}
+          onChange={(value) => update(({ values }) => ({ values: { ...values, [field.name]: value } }))}
         />
       ))}
       {offer.autoApprove.length > 0 && (
@@ -63,7 +64,9 @@ function withBlanks({ entry, fields }: Offer) {
 }
 
 function OfferFacts({ offer }: { offer: Offer }) {
-  const { setup, bundle, variables, movedSecrets } = offer;
+  const { setup, bundle, fields, movedSecrets } = offer;
+  // One that is not set, and that the form asks for, is shown there.
+  const variables = offer.variables.filter(({ name, isSet }) => isSet || !fields.some((field) => field.name === name));
   return (
     <Facts>
       {bundle && (

@@ -15,7 +15,16 @@ export interface Choice {
   autoApprove: boolean;
 }
 
-export type ChangeChoice = (offerId: string, patch: (choice: Choice) => Partial<Choice>) => void;
+type PatchOf = (choice: Choice) => Partial<Choice> | undefined;
+
+export type ChangeChoices = (patchOf: PatchOf) => void;
+
+/** A choice that gets no patch stays the same object, and so is not drawn again. */
+export const patched = (choices: Choice[], patchOf: PatchOf) =>
+  choices.map((choice) => {
+    const patch = patchOf(choice);
+    return patch ? { ...choice, ...patch } : choice;
+  });
 
 export const firstChoices = ({ offers, pick }: Findings) =>
   offers.map(

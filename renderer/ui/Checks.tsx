@@ -9,7 +9,7 @@ interface ChecksProps {
 /** Any number of choices among a few, all in view. */
 export function Checks({ options, chosen, onChange }: ChecksProps) {
   return (
-    <div className="checks row wrap">
+    <div className="checks">
       {options.map(({ value, label }) => (
         <Checkbox
           key={value}

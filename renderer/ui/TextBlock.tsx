@@ -3,8 +3,8 @@ import { type ReactNode, useMemo } from 'react';
 import { CopyButton } from './CopyButton.tsx';
 import { tabStopIfScrolls } from './focus.ts';
 import { midSentence, prettyJson } from './format.ts';
-import { t } from './i18n.ts';
-import { LongText } from './paging.tsx';
+import { plural, t } from './i18n.ts';
+import { LongText, PAGE_CHARS } from './paging.tsx';
 
 interface TextBlockProps {
   title: string;
@@ -36,8 +36,10 @@ export function TextBlock({ title, note, read, unbounded, actions, body, childre
 }
 
 export function PlainBlock({ text, ...block }: { title: string; note?: string; text: string }) {
+  // Show more is out of sight at the end, and an approval must not seem to show all of an argument.
+  const length = text.length > PAGE_CHARS ? plural(text.length, '{count} character', '{count} characters') : undefined;
   return (
-    <TextBlock {...block} read={() => text}>
+    <TextBlock note={length} {...block} read={() => text}>
       <LongText text={text} />
     </TextBlock>
   );

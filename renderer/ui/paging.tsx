@@ -13,7 +13,9 @@ export function usePage(total: number, size: number) {
   return [shown, more] as const;
 }
 
-export function LongText({ text, pageChars = 25_000 }: { text: string; pageChars?: number }) {
+export const PAGE_CHARS = 25_000;
+
+export function LongText({ text, pageChars = PAGE_CHARS }: { text: string; pageChars?: number }) {
   const [shown, more] = usePage(text.length, pageChars);
   return (
     <>

@@ -138,3 +138,22 @@ test('older chats load on scrolling, and a deletion holds when the app quits dur
   const listed = await again.evaluate(() => window.tooldeck.request('chats.list', { limit: 200 }));
   expect(listed.value.length).toBe(129);
 });
+
+test('a long message and a long argument come a page at a time, and one past the limit is refused in place', async () => {
+  const { fake, page } = await launchWithModel();
+  const long = `${'word '.repeat(19)}\n`.repeat(300);
+  fake.reply({ calls: [{ name: 'files:write', arguments: { path: 'a.txt', content: `${long}END` } }] }, 'Written.');
+  await send(page, long);
+  const call = page.getByRole('region', { name: 'files:write' });
+  await expect(call).toContainText('28,803 characters');
+  await button(call, 'Show more (3,803 left)').click();
+  await expect(call.locator('pre').last()).toContainText('END');
+  await expect(page.getByRole('article', { name: 'You' })).toContainText('Show more');
+  await button(page, 'Stop').click();
+
+  await send(page, 'ab '.repeat(700_000));
+  await expect(page.getByRole('alert')).toContainText('up to 2,000,000 characters');
+  await send(page, 'Shorter');
+  await expect(conversation(page)).toContainText('Written.');
+  await expect(page.locator('.toast')).toHaveCount(0);
+});

@@ -185,6 +185,7 @@ test('servers come from another app, from a paste and from the registry', async 
   await look(opened, 'consent-import');
   await dialog.getByRole('checkbox', { name: /without asking.*whoami/ }).check();
   await dialog.getByRole('checkbox', { name: 'gamma' }).uncheck();
+  await expect(dialog).toContainText('2 of 3 chosen');
   await button(dialog, 'Add').click();
   await expect(page.getByText('Running', { exact: true })).toHaveCount(2);
   expect(Object.values(savedServers(user)).map(({ autoApprove }) => autoApprove)).toEqual([undefined, ['whoami']]);
@@ -198,6 +199,7 @@ test('servers come from another app, from a paste and from the registry', async 
   await field(page, 'Filter').blur();
   await paste(page, JSON.stringify({ pasted: puppet({}, { env: { NOTE: 'a\u202eb', API_KEY: '<YOUR_API_KEY>' } }) }));
   await expect(dialog).toContainText('NOTE=a\\u{202e}b');
+  await expect(dialog).not.toContainText('not set in your environment');
   await field(dialog, 'API_KEY').fill('key-1234567890');
   await field(dialog, 'API_KEY').press('Enter');
   await expect(listedTool(page, 'echo')).toBeVisible();
@@ -218,4 +220,21 @@ test('servers come from another app, from a paste and from the registry', async 
   await expect(dialog).toContainText(remote.url);
   await button(dialog, 'Add').click();
   await expect(listedTool(page, 'echo')).toBeVisible();
+});
+
+test('when one of several servers is refused, those before it stay added and the rest can follow', async () => {
+  const user = newUser();
+  const { page } = await launchApp(user);
+  const dialog = page.getByRole('dialog');
+  const offer = (name) => dialog.getByRole('region', { name });
+  await button(page, 'Servers').click();
+  await paste(page, JSON.stringify({ one: puppet(), two: puppet({ name: 2 }), three: puppet({ name: 3 }) }));
+  await field(offer('two'), 'Name').fill('not:allowed');
+  await button(dialog, 'Add').click();
+  await expect(dialog.getByRole('alert')).toContainText('":"');
+  await expect(offer('one')).toContainText('Already added');
+  await field(offer('two'), 'Name').fill('allowed');
+  await button(dialog, 'Add').click();
+  await expect(dialog).toBeHidden();
+  expect(Object.keys(savedServers(user))).toEqual(['one', 'allowed', 'three']);
 });

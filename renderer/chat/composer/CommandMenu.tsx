@@ -4,12 +4,11 @@ import type { Prompt } from '../../../electron/contract/library.ts';
 import { qualifiedName, splitToolName } from '../../../electron/contract/names.ts';
 import type { Tool } from '../../../electron/contract/tools.ts';
 import { request } from '../../state/bridge.ts';
-import { useHost } from '../../state/host.ts';
 import { useLoad } from '../../ui/async.ts';
 import { matcher } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { ArgumentsDialog } from './ArgumentsDialog.tsx';
-import { Menu, type MenuProps } from './Menu.tsx';
+import { Menu, type MenuProps, useListsVersion } from './Menu.tsx';
 import { RunTool } from './RunTool.tsx';
 
 interface CommandMenuProps extends MenuProps {
@@ -19,12 +18,11 @@ interface CommandMenuProps extends MenuProps {
 
 /** What `/` offers: every tool and every prompt. */
 export function CommandMenu({ query, input, target, onStarted }: CommandMenuProps) {
-  const servers = useHost((state) => state.servers);
   const [tool, setTool] = useState<Tool>();
   const [prompt, setPrompt] = useState<Prompt>();
   const { value, problem } = useLoad(
     () => Promise.all([request('tools.list', {}), request('library.list', {})]),
-    servers,
+    useListsVersion(),
   );
 
   if (tool) return <RunTool tool={tool} target={target} onStarted={onStarted} onClose={() => setTool(undefined)} />;

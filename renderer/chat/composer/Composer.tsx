@@ -1,6 +1,6 @@
 import { ArrowUp, ListPlus, Paperclip, Square } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, useEffect, useRef, useState } from 'react';
-import { MAX_FILE_BYTES } from '../../../electron/contract/message-limits.ts';
+import { MAX_FILE_BYTES, MAX_MESSAGE_CHARS } from '../../../electron/contract/message-limits.ts';
 import { request } from '../../state/bridge.ts';
 import { useIsRunning } from '../../state/host.ts';
 import { openChatId, useRoute } from '../../state/route.ts';
@@ -8,12 +8,12 @@ import { attempt } from '../../state/toasts.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { deferred } from '../../ui/deferred.tsx';
 import { pickFiles } from '../../ui/files.ts';
-import { fileSize } from '../../ui/format.ts';
+import { fileSize, grouped } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { Problem } from '../../ui/Problem.tsx';
 import { useOpenChat } from '../open-chat.ts';
 import { useTarget } from '../target.ts';
-import { attachmentCount, changeDraft, isBlank, useDraft } from './drafts.ts';
+import { attachmentCount, changeDraft, isBlank, isTooLong, useDraft } from './drafts.ts';
 import { Pickers } from './Pickers.tsx';
 import { useSend } from './useSend.ts';
 
@@ -24,6 +24,11 @@ const Attachments = deferred(async () => (await import('./Attachments.tsx')).Att
 const ModelStatus = deferred(async () => (await import('./ModelStatus.tsx')).ModelStatus);
 
 const MAX_MENTION_CHARS = 200;
+
+const tooLong = () => ({
+  cause: t('A message may have up to {most} characters.', { most: grouped(MAX_MESSAGE_CHARS) }),
+  fix: t('This one is neither sent nor kept as a draft. Attach it as a file instead.'),
+});
 
 export function Composer({ chatId }: { chatId: string | undefined }) {
   const input = useRef<HTMLTextAreaElement>(null);
@@ -70,7 +75,7 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
 
   return (
     <div className="composer-area column">
-      <Problem problem={problem} />
+      <Problem problem={isTooLong(draft) ? tooLong() : problem} />
       {command !== undefined && (
         <CommandMenu
           query={command}

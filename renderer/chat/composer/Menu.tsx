@@ -1,6 +1,7 @@
 import '../../ui/layers.css';
 import type { RefObject } from 'react';
 import { qualifiedName } from '../../../electron/contract/names.ts';
+import { useHost } from '../../state/host.ts';
 import { closestFirst } from '../../ui/format.ts';
 import { ListNote, type Option, OptionList } from '../../ui/OptionList.tsx';
 
@@ -17,6 +18,9 @@ interface Entry {
   badge?: string;
   pick(): void;
 }
+
+/** Changes when a server's lists come in, and not with each change of state, since listing thousands of tools takes a while. */
+export const useListsVersion = () => useHost(({ servers }) => servers.map(({ toolCount }) => String(toolCount)).join());
 
 const optionOf = ({ id, server, name, description, badge, pick }: Entry): Option => ({
   id,

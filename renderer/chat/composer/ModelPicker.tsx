@@ -28,7 +28,7 @@ export function ModelPicker({
     content: (
       <>
         <span className="grow clip">{label}</span>
-        {tools === false && <span className="badge">{t('No tools')}</span>}
+        {tools === false && <span className="badge">{t('No native tools')}</span>}
         {name === current && <Check aria-label={t('Chosen')} />}
       </>
     ),

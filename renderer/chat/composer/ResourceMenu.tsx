@@ -3,18 +3,16 @@ import type { Resource, ResourceAddress } from '../../../electron/contract/libra
 import { qualifiedName } from '../../../electron/contract/names.ts';
 import { templateFields } from '../../library/template-fields.ts';
 import { request } from '../../state/bridge.ts';
-import { useHost } from '../../state/host.ts';
 import { useLoad } from '../../ui/async.ts';
 import { matcher } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { ArgumentsDialog } from './ArgumentsDialog.tsx';
-import { Menu, type MenuProps } from './Menu.tsx';
+import { Menu, type MenuProps, useListsVersion } from './Menu.tsx';
 
 /** What `@` offers: every resource and template. */
 export function ResourceMenu({ query, input, onPick }: MenuProps & { onPick(address: ResourceAddress): void }) {
-  const servers = useHost((state) => state.servers);
   const [template, setTemplate] = useState<Resource>();
-  const { value: library } = useLoad(() => request('library.list', {}), servers);
+  const { value: library } = useLoad(() => request('library.list', {}), useListsVersion());
 
   if (template) {
     const { server, uri, name, description } = template;

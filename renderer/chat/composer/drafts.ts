@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Draft } from '../../../electron/contract/compose.ts';
+import { MAX_MESSAGE_CHARS } from '../../../electron/contract/message-limits.ts';
 import { request } from '../../state/bridge.ts';
 import { attempt } from '../../state/toasts.ts';
 
@@ -14,7 +15,10 @@ const unsaved = new Set<string>();
 attempt(request('drafts.list').then((saved) => useDrafts.setState((typed) => ({ ...saved, ...typed }))));
 
 function save() {
-  for (const chatId of unsaved) attempt(request('drafts.save', { chatId, draft: draftOf(chatId) }));
+  for (const chatId of unsaved) {
+    const draft = draftOf(chatId);
+    if (!isTooLong(draft)) attempt(request('drafts.save', { chatId, draft }));
+  }
   unsaved.clear();
 }
 addEventListener('beforeunload', save);
@@ -26,6 +30,8 @@ export const useDraft = (chatId = NEW_CHAT) => useDrafts((drafts) => drafts[chat
 export const attachmentCount = ({ files, resources }: Draft) => files.length + resources.length;
 
 export const isBlank = (draft: Draft) => draft.text.trim() === '' && attachmentCount(draft) === 0;
+
+export const isTooLong = ({ text }: Draft) => text.length > MAX_MESSAGE_CHARS;
 
 export function changeDraft(chatId: string | undefined, changes: Partial<Draft>) {
   useDrafts.setState({ [chatId ?? NEW_CHAT]: { ...draftOf(chatId), ...changes } });

@@ -6,7 +6,7 @@ import { request } from '../../state/bridge.ts';
 import { navigate, type Route, useRoute } from '../../state/route.ts';
 import { attempt, showProblem } from '../../state/toasts.ts';
 import { resetNewChat } from '../target.ts';
-import { consumeDraft, draftOf, isBlank } from './drafts.ts';
+import { consumeDraft, draftOf, isBlank, isTooLong } from './drafts.ts';
 
 /** Sends or queues a chat's draft. One that waits for an upload or a resource holds up no other chat. */
 export function useSend(chatId: string | undefined, target: TurnTarget, running: boolean) {
@@ -27,7 +27,7 @@ export function useSend(chatId: string | undefined, target: TurnTarget, running:
   async function sendDraft() {
     if (uploads.current) await Promise.allSettled([uploads.current]);
     const sent = draftOf(chatId);
-    if (isBlank(sent)) return;
+    if (isBlank(sent) || isTooLong(sent)) return;
     if (!running || !chatId) return enter(await request('chats.send', { ...target, ...sent }), sent);
     await request('queue.add', { chatId, draft: sent });
     enter({ chatId }, sent);

@@ -13,7 +13,8 @@ import { useHidden } from './actions.ts';
 const MAX_HITS = 50;
 
 /** A snippet is cut from anywhere in the Markdown, so it cannot be parsed. This drops the marks that are most in the way. */
-export const withoutMarkup = (snippet: string) => snippet.replace(/\*\*|`+|(?<!\S)#{1,6} /g, '');
+export const withoutMarkup = (snippet: string) =>
+  snippet.replace(/\*\*|`+|(?<!\S)#{1,6} |\[(?=[^[\]]*\]\()|\]\([^)\s]*\)?/g, '');
 
 export async function openHit({ chat, found }: SearchHit) {
   try {
