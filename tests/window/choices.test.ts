@@ -18,7 +18,12 @@ test('what is chosen for a chat: a tool by its exact name, a few of many servers
     },
     settings: { profiles: [{ name: 'Tidy', servers: ['demo'] }] },
   });
-  await composer(page).fill('/over');
+  await composer(page).evaluate(async (input) => {
+    input.focus();
+    document.execCommand('insertText', false, '/over');
+    await Promise.resolve();
+    input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+  });
   await expect(page.getByRole('option')).toHaveText(['over', 'overtime']);
 
   await page.getByRole('button', { name: /^\d+ tools$/ }).click();
@@ -39,6 +44,7 @@ test('what is chosen for a chat: a tool by its exact name, a few of many servers
   fake.reply('Sent all the same.');
   await send(page, 'Hello');
   await expect(conversation(page)).toContainText('Sent all the same.');
+  expect(fake.requests).toHaveLength(1);
 
   await page.getByRole('button', { name: /^Model:/ }).click();
   await expect(option(page, /no-tools/)).toBeVisible();

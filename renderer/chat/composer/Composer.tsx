@@ -70,7 +70,8 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
     if (event.key === 'Escape') setTypedAt(typedAt && { text, caret: 0 });
     if (event.key !== 'Enter' || event.shiftKey || event.defaultPrevented) return;
     event.preventDefault();
-    void send();
+    // An Enter that is quicker than the menu was meant for it, and must not send "/time" to the model.
+    if (command === undefined || document.querySelector('.tool-menu')) void send();
   }
 
   return (
