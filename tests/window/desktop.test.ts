@@ -183,3 +183,14 @@ test.skipIf(!hasChromium)('the palette and shortcuts in a browser', async () => 
   await expect(button(page, 'Collapse sidebar')).toBeVisible();
   await expect(composer(page)).toBeVisible();
 });
+
+test.skipIf(!hasChromium)('code that fails to load leaves a message and a way back, not a blank page', async () => {
+  const page = await openInChromium((await startServe(newUser())).url);
+  await page.route('**/Palette-*.js', (route) => route.abort());
+  await button(page, 'Command palette').click();
+  await expect(page.getByRole('alert')).toContainText('This screen failed');
+  await page.unrouteAll();
+  await button(page, 'Reload the window').click();
+  await runFromPaletteButton(page, 'Activity');
+  await expect(heading(page)).toHaveText('Activity');
+});
