@@ -42,7 +42,6 @@ function openAi({ model, prompt, size, ...rest }) {
 export async function fakeImageModels(loopback = {}) {
   const fake = await startLoopback((request, response) => {
     const { url, headers } = request;
-    const body = JSON.parse(request.body);
     if (fake.instead) return fake.instead(response);
     const model = /^\/(?:v1beta|v1beta1\/.*publishers\/google)\/models\/(.+):generateContent$/.exec(url.pathname)?.[1];
     const dialect = model ? gemini : responses;
@@ -50,6 +49,7 @@ export async function fakeImageModels(loopback = {}) {
       if (!model && url.pathname !== '/v1/images/generations') throw new Refusal(404, 'Not found');
       const key = model ? headers['x-goog-api-key'] : headers.authorization?.slice('Bearer '.length);
       if (key !== KEY) throw dialect.badKey(key);
+      const body = JSON.parse(request.body);
       return sendJson(response, 200, model ? google(model, body) : openAi(body));
     } catch (error) {
       return sendJson(response, error.status, dialect.envelope(error));
