@@ -5,9 +5,16 @@ import { Answer, defineTool } from '../tool.ts';
 const MAX_KEYS = 1000;
 const MAX_BYTES = 10 * 1024 * 1024;
 
+// The database would list such a key cut short.
+const key = z
+  .string()
+  .min(1)
+  .max(256)
+  .refine((text) => !text.includes('\0'), 'holds a NUL character');
+
 export default defineTool({
   description: 'Keep any JSON value under a key, for this chat.',
-  input: { key: z.string().min(1).max(256), value: z.unknown().refine((value) => value !== undefined, 'is missing') },
+  input: { key, value: z.unknown().refine((value) => value !== undefined, 'is missing') },
   readOnly: false,
   harmless: true,
   run({ key, value }, { values, scope }) {

@@ -14,6 +14,7 @@ test('values keep their types', async () => {
   expect(await data('session:delete', { key: '__proto__' })).toMatchObject({ deleted: true });
   expect(await data('session:get', { key: '__proto__' })).toMatchObject({ found: false, value: null });
   expect(await refusal('session:set', { key: 'a' })).toContain('value');
+  expect(await refusal('session:set', { key: 'a\0b', value: 1 })).toContain('NUL');
   expect(await refusal('session:set', { key: 'a', value: 'x'.repeat(11 * 1024 * 1024) })).toContain('10 MiB');
 });
 

@@ -12,12 +12,14 @@ import { closeMessage } from '../repair.ts';
 const ID_FIELDS = new Set(['id', 'chatId', 'parentId', 'headId', 'blobId', 'through', 'setAsideThrough']);
 const CUT_NOTE = /(?<=read_result with the id ")\w+(?=")/g;
 
+// The database would store a time in nanoseconds, and then fail to read the list of chats.
+const time = z.int().min(0).max(8.64e15);
 const blob = z.object({ id: z.string(), mimeType: z.string() });
 const archive = z.object({
   version: z.literal(1).default(1),
-  chat,
+  chat: chat.extend({ createdAt: time, updatedAt: time }),
   /** Of every branch, each after its parent. */
-  messages: z.array(message),
+  messages: z.array(message.extend({ createdAt: time })),
   /** What the `session` server keeps for the chat. */
   session: z.array(z.object({ key: z.string(), value: z.json() })).default([]),
   blobs: z.array(z.union([blob.extend({ text: z.string() }), blob.extend({ base64: z.string() })])).default([]),
