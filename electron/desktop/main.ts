@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
-import { app, type BrowserWindow, dialog, Menu, nativeTheme, net, shell } from 'electron';
+import { app, type BrowserWindow, dialog, Menu, nativeTheme, net, session, shell } from 'electron';
 import { waitAtMost } from '../contract/async.ts';
 import { explain, Failure } from '../contract/failure.ts';
 import { onEndRequest } from '../contract/lifetime.ts';
@@ -61,6 +61,7 @@ async function startHost(): Promise<Host> {
         if (error) throw new Failure(`${path} could not be opened: ${error}`);
       },
       fetch: chromiumFetch,
+      isDirect: async (url) => (await session.defaultSession.resolveProxy(url)) === 'DIRECT',
     });
     host.subscribe((event) => event.type === 'settings' && applyTheme(event.settings.theme));
     applyTheme(host.settings().theme);
