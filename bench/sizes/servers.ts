@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { strToU8, zipSync } from 'fflate';
 import { processesOf } from '../../tests/support/servers.ts';
 import { benchUser } from '../support/home.ts';
@@ -58,18 +58,15 @@ async function say(host, server, length) {
   assert.equal(content[0].text.length, length);
 }
 
-/** One request a server, as the window and the terminal make them. Each has a token, which moves to the secrets. */
+/** Each has a token, which moves to the secrets. */
 async function addFromPaste(host, count) {
   const mcpServers = numbered(count, (n) => ({ ...busy({ n }), env: { API_KEY: tokenOf(n) } }));
   const text = JSON.stringify({ mcpServers }, null, 2);
   let offers = [];
   const reading = await medianOf(async () => ({ offers } = await host.request('intake.read', { text })));
-  const adding = await timed(async () => {
-    for (const { id, name } of offers) {
-      await host.request('intake.install', { id, name, start: false, setupId: id });
-      await nextTurn();
-    }
-  });
+  const adding = await timed(() =>
+    host.request('intake.addPlain', { choices: offers.map(({ id, name }) => ({ id, name })) }),
+  );
   assert.equal((await host.ownServers()).length, count);
   return { 'Read a paste of 50 servers': reading, 'Add those 50, each with a secret': adding };
 }

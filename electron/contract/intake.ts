@@ -5,18 +5,22 @@ import { clash, draft, fieldValues, findings } from './offers.ts';
 import { server } from './servers.ts';
 import { setupId } from './setup.ts';
 
-const installation = z.object({
+const choice = z.object({
   /** An offer's id. */
   id: z.string(),
   /** The offer's own, unless the user changed it. */
   name: serverName,
   values: fieldValues.default({}),
+  /** The user ticked the offer's `autoApprove`. */
+  autoApprove: z.boolean().default(false),
+});
+export type Choice = z.infer<typeof choice>;
+
+const installation = choice.extend({
   /** The user agreed to replace the server of this name. */
   replace: z.boolean().default(false),
   /** The user agreed to hand over the clash's `secretsAtStake`. Otherwise they are withheld. */
   keepSecrets: z.boolean().default(false),
-  /** The user ticked the offer's `autoApprove`. */
-  autoApprove: z.boolean().default(false),
   /** Turn it off when importing many: they are then discovered in the background, a few at a time. */
   start: z.boolean().default(true),
   /** Marks the `setup-output` events, and is what `setup.cancel` takes. */
@@ -59,6 +63,8 @@ export const addingRequests = {
    * without waiting for it. After a failure or a cancel nothing is saved, and the same offer can be tried again.
    */
   'intake.install': route(installation, z.enum(['added', 'replaced', 'unchanged'])),
+  /** For many agreed offers: saves in one write those that are new and need no set-up, starts none, and gives their ids. */
+  'intake.addPlain': route(z.object({ choices: z.array(choice) }), z.array(z.string())),
   /** Gives the server once it is ready or has a problem, and stops it unless it is in use. Its tools are then cached. */
   'servers.connect': route(byName, server),
 

@@ -18,20 +18,20 @@ export function patchJson(text: string, path: Path, before: unknown, after: unkn
 }
 
 export function renameKey(text: string, path: Path, to: string) {
-  const key = path.at(-1) === to ? undefined : locate(text, path).value?.parent?.children?.[0];
+  const key = path.at(-1) === to ? undefined : locate(text, path)?.parent?.children?.[0];
   return key ? replace(text, key, JSON.stringify(to)) : text;
 }
 
 /** A value as it is written, with its comments. */
 export function sourceOf(text: string, path: Path) {
-  const { value } = locate(text, path);
+  const value = locate(text, path);
   return value && text.slice(value.offset, endOf(value));
 }
 
 /** Adds a property whose value `sourceOf` gave. */
 export function insertSource(text: string, path: Path, source: string) {
   const marked = setValue(text, path, null);
-  const { value } = locate(marked, path);
+  const value = locate(marked, path);
   return value ? replace(marked, value, source) : text;
 }
 
@@ -40,41 +40,52 @@ const endOf = (node: Node) => node.offset + node.length;
 const replace = (text: string, { offset, length }: Node, content: string) =>
   applyEdits(text, [{ offset, length, content }]);
 
-/** The value at `path`, and the object that has it or would. */
+/** The value at `path`. */
 function locate(text: string, path: Path) {
   let value = parseTree(text, [], { allowTrailingComma: true });
-  let object: Node | undefined;
   for (const key of path) {
-    object = value?.type === 'object' ? value : undefined;
+    const object = value?.type === 'object' ? value : undefined;
     const [property, twin] = object?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
     if (twin) {
       throw new Failure(`The file has "${key}" twice, so it is unclear which to change.`, 'Delete or rename one.');
     }
     value = property?.children?.[1];
   }
-  return { object, value };
+  return value;
 }
 
 const indentAt = (text: string, offset: number) =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
 
-/** Follows the file's indentation and line ends. An object that is written on one line stays so. */
-function setValue(text: string, path: Path, value: unknown): string {
-  const { object, value: old } = locate(text, path);
-  const key = path.at(-1) ?? '';
+/** The file's own indentation and line ends. */
+function styleOf(text: string) {
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const lineEnd = /\r?\n/.exec(text)?.[0] ?? '\n';
-  const indented = (indent: string) => JSON.stringify(value, null, step).replaceAll('\n', lineEnd + indent);
-  if (old) return replace(text, old, indented(indentAt(text, old.offset)));
-  if (!object) return setValue(text, path.slice(0, -1), { [key]: value });
+  const write = (value: unknown, indent: string) =>
+    JSON.stringify(value, null, step).replaceAll('\n', lineEnd + indent);
+  return { step, lineEnd, write };
+}
+
+function setValue(text: string, path: Path, value: unknown): string {
+  const old = locate(text, path);
+  if (old) return replace(text, old, styleOf(text).write(value, indentAt(text, old.offset)));
+  return addProperties(text, path.slice(0, -1), [[path.at(-1) ?? '', value]]);
+}
+
+/** Adds keys that the object at `path` does not have. An object that is written on one line stays so. */
+export function addProperties(text: string, path: Path, properties: [string, unknown][]): string {
+  const object = locate(text, path);
+  if (object?.type !== 'object') return setValue(text, path, Object.fromEntries(properties));
 
   const last = object.children?.at(-1);
-  const name = JSON.stringify(key);
   const insertion = (offset: number, content: string): Edit => ({ offset, length: 0, content });
+  const written = (lead: string, write: (value: unknown) => string) =>
+    properties.map(([key, value]) => `${lead}${JSON.stringify(key)}: ${write(value)}`).join(',');
   const inside = text.slice(object.offset, endOf(object) - 1);
-  if (last && !inside.includes('\n')) {
-    return applyEdits(text, [insertion(endOf(last), `, ${name}: ${JSON.stringify(value)}`)]);
-  }
+  if (last && !inside.includes('\n'))
+    return applyEdits(text, [insertion(endOf(last), `,${written(' ', JSON.stringify)}`)]);
+
+  const { step, lineEnd, write } = styleOf(text);
   const outer = indentAt(text, object.offset);
   const sibling = last ? indentAt(text, last.offset) : '';
   const indent = sibling.length > outer.length ? sibling : outer + step;
@@ -82,12 +93,12 @@ function setValue(text: string, path: Path, value: unknown): string {
   const closing = inside.includes('\n', filled) ? '' : lineEnd + outer;
   return applyEdits(text, [
     ...(last && !commaAfter(text, last) ? [insertion(endOf(last), ',')] : []),
-    insertion(object.offset + filled, `${lineEnd}${indent}${name}: ${indented(indent)}${closing}`),
+    insertion(object.offset + filled, written(lineEnd + indent, (value) => write(value, indent)) + closing),
   ]);
 }
 
 function removeProperty(text: string, path: Path) {
-  const property = locate(text, path).value?.parent;
+  const property = locate(text, path)?.parent;
   if (!property) return text;
   const siblings = property.parent?.children ?? [];
   const comma = commaAfter(text, property) ?? commaAfter(text, siblings[siblings.indexOf(property) - 1]);

@@ -73,17 +73,25 @@ export class Secrets {
   }
 
   /** `entry` is the server that they are for, if that is not the saved one. */
-  async set(owner: string, values: Record<string, string>, entry = this.#entryOf(owner)) {
-    if (Object.keys(values).length === 0) return;
+  set(owner: string, values: Record<string, string>, entry = this.#entryOf(owner)) {
+    return this.setAll([{ owner, values, entry }]);
+  }
+
+  /** The secrets of several owners, in one write. */
+  async setAll(owners: { owner: string; values: Record<string, string>; entry: ServerEntry | undefined }[]) {
+    const given = owners.flatMap(({ owner, values, entry }) =>
+      Object.entries(values).map(([name, value]) => ({ owner, name, value, givenTo: entry && [targetOf(entry)] })),
+    );
+    if (given.length === 0) return;
+    const valuesOf = new Map(owners.map(({ owner, values }) => [owner, values]));
     await this.#lock(async () => {
       const stored = this.#file.read() ?? { version: 1, key: await createKey(this.#paths.secretKey), secrets: [] };
       const key = await this.#loadKey(stored.key);
-      const kept = stored.secrets.filter((secret) => secret.owner !== owner || !Object.hasOwn(values, secret.name));
-      const givenTo = entry && [targetOf(entry)];
-      const added = Object.entries(values).map(([name, value]) => ({ owner, name, sealed: seal(value, key), givenTo }));
+      const kept = stored.secrets.filter(({ owner, name }) => !Object.hasOwn(valuesOf.get(owner) ?? {}, name));
+      const added = given.map(({ value, ...secret }) => ({ ...secret, sealed: seal(value, key) }));
       await this.#file.write({ ...stored, secrets: [...kept, ...added] });
     });
-    for (const value of Object.values(values)) this.#masker.remember(value);
+    for (const { value } of given) this.#masker.remember(value);
   }
 
   /** The secrets that `entry` would read but may not have. Does not open the keychain. */

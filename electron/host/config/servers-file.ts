@@ -4,7 +4,7 @@ import { explain, Failure } from '../../contract/failure.ts';
 import { describeIssues, isObject } from '../../contract/json.ts';
 import { ALIASES_OF_FIELD, readEntry } from '../../contract/read-entry.ts';
 import { readText } from './files.ts';
-import { insertSource, patchJson, renameKey, sourceOf } from './json-edit.ts';
+import { addProperties, insertSource, patchJson, renameKey, sourceOf } from './json-edit.ts';
 import { JsonFile } from './json-file.ts';
 import type { Lock } from './lock.ts';
 
@@ -61,6 +61,19 @@ export class ServersFile extends JsonFile<ConfiguredServer[]> {
       }
       const renamed = renameKey(text, [ROOT_KEY, previousName], name);
       return writeFields(renamed, name, entries.get(previousName), entry, serverEntry.keyof().options);
+    });
+  }
+
+  /** Adds servers in one write. */
+  addAll(servers: { name: string; entry: ServerEntry }[]) {
+    return this.edit((text, document) => {
+      const taken = entriesIn(document);
+      for (const { name } of servers) if (taken.has(name)) throw nameTaken(name);
+      return addProperties(
+        text,
+        [ROOT_KEY],
+        servers.map(({ name, entry }) => [name, entry]),
+      );
     });
   }
 

@@ -59,6 +59,7 @@ function addingHandlers(parts: Parts, { save }: Saved): Handlers<typeof addingRe
       if (outcome !== 'unchanged' && installation.start) supervisor.get(installation.name).start();
       return outcome;
     },
+    'intake.addPlain': ({ choices }) => installer.addPlain(choices),
     'servers.connect': ({ name }) => supervisor.get(name).discover(),
     'registry.search': async ({ query, cursor }) => (await registry()).search(query, cursor),
     'registry.read': async ({ name }) => offer(await (await registry()).read(name)),

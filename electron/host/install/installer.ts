@@ -5,9 +5,9 @@ import { type Candidate, OWN_FOLDER } from '../../contract/candidate.ts';
 import type { ServerEntry } from '../../contract/entries.ts';
 import { compactEntry, mapEntryText } from '../../contract/entry-text.ts';
 import { Failure } from '../../contract/failure.ts';
-import type { Installation } from '../../contract/intake.ts';
+import type { Choice, Installation } from '../../contract/intake.ts';
 import type { Clash, FieldValues, Offer } from '../../contract/offers.ts';
-import { transportOf } from '../../contract/read-entry.ts';
+import { readEntry, transportOf } from '../../contract/read-entry.ts';
 import type { ServerEdit } from '../../contract/servers.ts';
 import type { Config } from '../config/index.ts';
 import { launchFields, referencesIn } from '../mcp/references.ts';
@@ -78,11 +78,11 @@ export class Installer {
     return { kind: 'different', secretsAtStake: atStake.map((secret) => secret.name) };
   }
 
-  async install({ id, name, values, replace, keepSecrets, autoApprove, setupId }: Installation) {
+  async install(installation: Installation) {
+    const { id, name, values, replace, keepSecrets, setupId } = installation;
     const { config, setup, save } = this.#services;
-    const { bundle, folder, setup: steps, setupMakes, entry: template } = this.#find(id);
-    const { entry, secrets } = this.#toSave(id, values);
-    if (autoApprove && template.autoApprove) entry.autoApprove = template.autoApprove;
+    const { bundle, folder, setup: steps, setupMakes } = this.#find(id);
+    const { entry, secrets } = this.#chosen(installation);
     config.servers.checkSave(name, entry, name);
     const { kind } = await this.compare(id, name, { values });
     if (kind === 'identical') return 'unchanged';
@@ -101,6 +101,33 @@ export class Installer {
       throw error;
     }
     return kind === 'different' ? 'replaced' : 'added';
+  }
+
+  /** Saves in one write the offers that are new and need no set-up, and gives their ids. `install` takes the others. */
+  async addPlain(choices: Choice[]) {
+    const { config } = this.#services;
+    const plain = new Map<string, { id: string; name: string; entry: ServerEntry; secrets: Record<string, string> }>();
+    const removed = new Set(config.removed.list().map(({ name }) => name));
+    config.servers.checkReadable();
+    for (const choice of choices) {
+      const { id, name } = choice;
+      const { bundle, setup } = this.#find(id);
+      if (bundle || setup.length > 0 || plain.has(name) || removed.has(name) || config.servers.entryOf(name)) continue;
+      const { entry, secrets } = this.#chosen(choice);
+      readEntry(entry);
+      plain.set(name, { id, name, entry, secrets });
+    }
+    const servers = [...plain.values()];
+    if (servers.length === 0) return [];
+    await config.secrets.setAll(servers.map(({ name, entry, secrets }) => ({ owner: name, values: secrets, entry })));
+    await config.servers.addAll(servers);
+    return servers.map(({ id }) => id);
+  }
+
+  #chosen({ id, values, autoApprove }: Choice) {
+    const { entry, secrets } = this.#toSave(id, values);
+    const approved = autoApprove && this.#find(id).entry.autoApprove;
+    return { entry: approved ? { ...entry, autoApprove: approved } : entry, secrets };
   }
 
   #find(id: string) {

@@ -2,8 +2,6 @@ import { dirname } from 'node:path';
 import { Failure } from '../../contract/failure.ts';
 import { SQLITE_BUSY } from '../../contract/sqlite.ts';
 
-export { SQLITE_BUSY };
-
 const KEPT = 'What was saved before is safe.';
 
 const full = (place: string) =>
