@@ -1,11 +1,13 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { textOf } from '../../electron/contract/apply-event.ts';
 import { cli, hostPidOf, startCli } from '../support/cli.ts';
+import { newUser, tempFolder } from '../support/home.ts';
 import { startHost } from '../support/host.ts';
 import { puppet, readJournal } from '../support/servers.ts';
 import { heldText } from '../window/support.ts';
-import { canMount, contentsOf, expectSound, query, userWithChat } from './support.ts';
+import { canMount, contentsOf, expectSound, mountDisk, query, userWithChat } from './support.ts';
 
 const FULL = /The disk is full, so .*tooldeck.* cannot be written/;
 
@@ -22,6 +24,18 @@ describe.skipIf(!canMount)('a full disk', () => {
     disk.free();
     expect((await cli(user, 'run', '--continue', 'Hello')).stdout).toBe('Fine.\n');
     expectSound(database);
+  });
+
+  test("leaves a workspace's file whole when its new text does not fit", async () => {
+    const workspace = tempFolder();
+    mountDisk({ home: workspace });
+    const host = startHost(newUser({ env: { TOOLDECK_WORKSPACE: workspace } }));
+    await host.call('files:write', { path: 'notes.txt', content: 'Mine' });
+    writeFileSync(join(workspace, 'ballast'), Buffer.alloc(23 * 2 ** 20));
+    expect(await host.call('files:write', { path: 'notes.txt', content: 'x'.repeat(2 ** 21) })).toContain(
+      'does not fit',
+    );
+    expect(readFileSync(join(workspace, 'notes.txt'), 'utf8')).toBe('Mine');
   });
 
   test('ends a turn in the terminal with the cause, and the chat goes on later', async () => {

@@ -22,7 +22,7 @@ export const canMount = (() => {
 })();
 
 /** Puts a small disk of its own under a new home. */
-function mountDisk({ home }) {
+export function mountDisk({ home }) {
   expect(mount(home)).toBe(true);
   onTestFinished(() => void execFileSync('umount', ['--lazy', home]));
   const ballast = join(home, 'ballast');
