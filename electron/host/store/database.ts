@@ -94,9 +94,10 @@ export class Database {
 
   #migrate() {
     const isCurrent = this.#knownVersion() === MIGRATIONS.length;
-    this.#sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST');
-    if (isCurrent) return;
+    this.#sqlite.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    // Also for a current one, since a backup may have been written in another mode.
     this.#enterWalMode();
+    if (isCurrent) return;
     this.transaction(() => {
       for (const step of MIGRATIONS.slice(this.#knownVersion())) this.#sqlite.exec(step);
       this.#sqlite.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);

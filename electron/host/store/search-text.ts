@@ -1,5 +1,6 @@
 // Each of these is a token of its own: FTS5 would see a run of Chinese or Japanese as one word, and punctuation as none.
-const LONE_CHARACTER = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{P}\p{S}]/gu;
+const LONE_CHARACTER =
+  /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{P}\p{S}]/gu;
 const CAMEL_HUMP = /(?<=\p{Ll}|\p{N})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu;
 const TOKEN = /[\p{L}\p{N}\p{M}\p{P}\p{S}]+/gu;
 const ACCENTED_OR_WIDE = /[\u00c0-\u024f\u1e00-\u1eff\uff01-\uff5e]/g;
@@ -22,7 +23,7 @@ export const titleKey = (text: string) => plain(text.trim().normalize('NFKC')).t
 export function indexedText(text: string) {
   const spaced = spaceOut(text);
   const parts = (spaced.match(TOKEN) ?? []).flatMap((word) => {
-    const humps = word.split(CAMEL_HUMP);
+    const humps = word === word.toLowerCase() ? [] : word.split(CAMEL_HUMP);
     return humps.length > 1 ? humps : [];
   });
   return `${spaced} ${parts.join(' ')}`;

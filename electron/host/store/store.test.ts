@@ -9,8 +9,8 @@ import { MIGRATIONS } from './schema.ts';
 
 const newPath = () => join(tempFolder(), 'tooldeck.db');
 
-function storeWith(texts) {
-  const store = openStore(newPath());
+function storeWith(texts, path = newPath()) {
+  const store = openStore(path);
   onTestFinished(() => store.close());
   texts.forEach((text, index) => {
     const id = String(index);
@@ -105,4 +105,32 @@ test('a hit shows the text as it was written, and a title matches without its ac
   });
   store.chats.save({ ...store.chats.get('0'), title: 'Été' });
   expect(store.chats.search('ete', 9)).toEqual([{ chat: store.chats.get('0') }]);
+});
+
+test('a backup that was written in another journal mode is opened in WAL mode', () => {
+  const [path, backup] = [newPath(), newPath()];
+  openStore(path).close();
+  using original = new DatabaseSync(path);
+  original.prepare('VACUUM INTO ?').run(backup);
+  openStore(backup).close();
+  using restored = new DatabaseSync(backup);
+  expect(restored.prepare('PRAGMA journal_mode').get().journal_mode).toBe('wal');
+});
+
+test("a deleted chat's messages and files are gone from the file", () => {
+  const path = newPath();
+  const store = storeWith(['My diagnosis is bad. '.repeat(2000)], path);
+  store.blobs.add('0', 'text/plain', Buffer.from('The scan shows it. '.repeat(2000)));
+  store.chats.delete('0');
+  using db = new DatabaseSync(path);
+  db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  expect(readFileSync(path, 'latin1')).not.toMatch(/My diagnosis|The scan/);
+});
+
+test.each([
+  ['ຂ້ອຍຮັກປະເທດລາວ', 'ປະເທດ'],
+  ['ខ្ញុំស្រលាញ់កម្ពុជា', 'កម្ពុជា'],
+  ['ကျွန်တော်မြန်မာစကားပြောတယ်', 'မြန်မာ'],
+])('a word inside %s is found', (text, query) => {
+  expect(storeWith(['Other', text]).chats.list({ query, limit: 9 })).toMatchObject([{ id: '1' }]);
 });

@@ -38,5 +38,5 @@ export const queueTable = (db: Database) => ({
     db.run('INSERT INTO queue (chat_id, body) VALUES (?, ?)', chatId, JSON.stringify(draft)),
 
   /** Whether it was still there. */
-  remove: (id: number) => db.get('DELETE FROM queue WHERE id = ? RETURNING id', id) !== undefined,
+  remove: (id: number) => db.transaction(() => db.get('DELETE FROM queue WHERE id = ? RETURNING id', id)) !== undefined,
 });
