@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Failure } from '../../electron/contract/failure.ts';
 import { ContextOverflow } from '../../electron/host/models/errors.ts';
-import { call, image, message, PNG, PROVIDERS, refusals, setUp, step, user } from './harness.ts';
+import { call, FORMATS, image, message, PNG, PROVIDERS, refusals, setUp, step, user } from './harness.ts';
 import { sharedSuite } from './shared-suite.ts';
 
 const OSLO = { name: 'weather:get', arguments: { city: 'Oslo' } };
@@ -22,9 +22,16 @@ async function* thenSilence(text) {
   await new Promise(() => {});
 }
 
-describe.each(PROVIDERS)('%s', (provider) => {
+const WAYS = [
+  ...PROVIDERS.map((provider) => [provider, 'directly']),
+  ...FORMATS.map((provider) => [provider, 'through fetch, as behind a proxy']),
+];
+
+describe.each(WAYS)('%s %s', (provider, way) => {
+  const isDirect = way === 'directly';
+
   async function open(...replies) {
-    const opened = await setUp(provider);
+    const opened = await setUp(provider, { isDirect });
     opened.fake.reply(...replies);
     // The adapters recover from some refusals, which must not hide a request that was wrong.
     onTestFinished(() => expect(refusals(opened.fake)).toEqual([]));
@@ -124,7 +131,7 @@ describe.each(PROVIDERS)('%s', (provider) => {
   });
 
   test('a silent stream fails', async () => {
-    const { fake, model } = await setUp(provider, { env: { TOOLDECK_MODEL_IDLE_MS: '150' } });
+    const { fake, model } = await setUp(provider, { isDirect, env: { TOOLDECK_MODEL_IDLE_MS: '150' } });
     fake.reply({ text: thenSilence('Once') });
     expect((await step(model, [user('Hi')])).error.message).toContain('sent nothing for 0.15 seconds');
   });

@@ -1,9 +1,8 @@
-import { onTestFinished } from 'vitest';
 import { openConfig } from '../../electron/host/config/index.ts';
 import { withDirectPosts } from '../../electron/host/models/direct-post.ts';
 import { createModels } from '../../electron/host/models/index.ts';
-import { startFakeModels } from '../fakes/models/index.ts';
 import { newUser } from '../support/home.ts';
+import { fakeModels } from '../support/host.ts';
 
 /** `azure-dated` is Azure with a dated API version, which speaks Chat Completions. */
 export const PROVIDERS = [
@@ -27,15 +26,9 @@ export const PNG = Buffer.from(
   'base64',
 );
 
-export async function startFake() {
-  const fake = await startFakeModels();
-  onTestFinished(() => fake.close());
-  return fake;
-}
-
 /** Fails a request that would leave the fake, so that a wrong address never reaches anything else. */
-export function onlyTo(fake) {
-  const send = withDirectPosts(fetch, () => true);
+export function onlyTo(fake, isDirect = true) {
+  const send = withDirectPosts(fetch, () => isDirect);
   return (url, init) =>
     url.startsWith(`${fake.url}/`) ? send(url, init) : Promise.reject(new Error(`Not the fake: ${url}`));
 }
@@ -46,11 +39,11 @@ export function modelsOf(fetch, { env = {}, settings = undefined } = {}) {
 }
 
 /** Every provider pointed at a new fake, and one model opened. */
-export async function setUp(variant, { env = {}, id = undefined } = {}) {
-  const fake = await startFake();
+export async function setUp(variant, { env = {}, id = undefined, isDirect = true } = {}) {
+  const fake = await fakeModels();
   const [provider, dated] = variant.split('-');
   const all = Object.assign({}, ...Object.keys(fake.models).map(fake.env));
-  const { config, models } = modelsOf(onlyTo(fake), {
+  const { config, models } = modelsOf(onlyTo(fake, isDirect), {
     env: { ...all, OPENAI_API_VERSION: dated && '2024-10-21', ...env },
     settings: { providers: { custom: { baseUrl: fake.baseUrl('custom') } } },
   });

@@ -6,13 +6,14 @@ import { openConfig } from '../../electron/host/config/index.ts';
 import { modelHandlers } from '../../electron/host/handlers/models.ts';
 import { createModels } from '../../electron/host/models/index.ts';
 import { newUser, tempFolder } from '../support/home.ts';
-import { modelsOf, onlyTo, setUp, startFake, step, user } from './harness.ts';
+import { fakeModels } from '../support/host.ts';
+import { modelsOf, onlyTo, setUp, step, user } from './harness.ts';
 
 const has = (words) => expect.stringContaining(words);
 const names = (models) => models.map(({ name }) => name);
 
 async function newHome(envOf = (_fake) => ({})) {
-  const fake = await startFake();
+  const fake = await fakeModels();
   const { config, models } = modelsOf(onlyTo(fake), { env: envOf(fake) });
   const handlers = modelHandlers({ models });
   const request = async (name, input) =>
@@ -97,7 +98,7 @@ describe('opening a model', () => {
   });
 
   test("the environment wins over .env, and that over a stored key, which may have the variable's name", async () => {
-    const fake = await startFake();
+    const fake = await fakeModels();
     const { env, home } = newUser({ settings: { providers: { gemini: { baseUrl: fake.baseUrl('gemini') } } } });
     await openConfig(env).secrets.set('provider:gemini', { GEMINI_API_KEY: 'test-key-stored' });
     async function keySent(extra = {}) {
@@ -210,7 +211,7 @@ describe('limits', () => {
 
 describe('Vertex AI with application default credentials', () => {
   async function signedIn(content) {
-    const fake = await startFake();
+    const fake = await fakeModels();
     const folder = tempFolder();
     writeFileSync(join(folder, 'application_default_credentials.json'), content);
     const tokenRequests = [];

@@ -1,13 +1,21 @@
-import type { Agent, IncomingMessage } from 'node:http';
+import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
+import type { TLSSocket } from 'node:tls';
 import type { Fetch } from './http.ts';
 
 // Node's fetch drops a connection after four seconds, so a slow tool would cost the next step a TLS handshake.
 const KEEP_ALIVE_MS = 60_000;
 
-const UNTRUSTED = /CERT|ISSUER|SIGNATURE|SSL|TLS|EPROTO/;
+const DEFAULT_HEADERS = { 'user-agent': 'tooldeck', 'accept-encoding': 'identity' };
 const REDIRECTS = [301, 302, 303, 307, 308];
 const WITHOUT_BODY = [204, 205, 304];
+
+function isRefusedHandshake({ code = '' }: NodeJS.ErrnoException, { socket }: ClientRequest) {
+  const { authorized, authorizationError } = (socket ?? {}) as Partial<TLSSocket>;
+  // In TLS 1.3 a server asks for a client's certificate only after it has been authorized itself.
+  if (authorized) return code.endsWith('CERTIFICATE_REQUIRED');
+  return Boolean(authorizationError) || /SSL|EPROTO/.test(code);
+}
 
 function responseOf(message: IncomingMessage) {
   const { statusCode: status = 0, headersDistinct } = message;
@@ -34,16 +42,16 @@ export function withDirectPosts(fetch: Fetch, isDirect: (url: string) => boolean
   const agents = new Map<string, Agent>();
   const untrustedOrigins = new Set<string>();
 
+  /** Undefined when the TLS handshake is refused, so that the service has seen nothing. */
   function post(url: URL, body: string, { headers: given, signal }: RequestInit) {
     const client = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
     const agent = agents.get(url.protocol) ?? new client.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS });
     agents.set(url.protocol, agent);
-    const headers = { ...Object.fromEntries(new Headers(given)), 'accept-encoding': 'identity' };
-    return new Promise<IncomingMessage>((resolve, reject) => {
-      client
-        .request(url, { method: 'POST', agent, headers, signal: signal ?? undefined }, resolve)
-        .on('error', reject)
-        .end(Buffer.from(body));
+    const headers = { ...DEFAULT_HEADERS, ...Object.fromEntries(new Headers(given)) };
+    return new Promise<IncomingMessage | undefined>((resolve, reject) => {
+      const request = client.request(url, { method: 'POST', agent, headers, signal: signal ?? undefined }, resolve);
+      request.on('error', (error) => (isRefusedHandshake(error, request) ? resolve(undefined) : reject(error)));
+      request.end(Buffer.from(body));
     });
   }
 
@@ -51,14 +59,12 @@ export function withDirectPosts(fetch: Fetch, isDirect: (url: string) => boolean
     const { method, body, redirect } = init;
     const url = new URL(address);
     const isChat = method === 'POST' && typeof body === 'string' && redirect === 'error';
-    if (!isChat || untrustedOrigins.has(url.origin) || !(await isDirect(address))) return fetch(address, init);
-    try {
-      return responseOf(await post(url, body, init));
-    } catch (error) {
-      if (!UNTRUSTED.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
-      // The handshake failed, so the service has seen nothing. A company's own issuer is the usual cause.
+    if (isChat && !untrustedOrigins.has(url.origin) && (await isDirect(address))) {
+      const message = await post(url, body, init);
+      if (message) return responseOf(message);
+      // A company's own issuer is the usual cause.
       untrustedOrigins.add(url.origin);
-      return fetch(address, init);
     }
+    return fetch(address, init);
   };
 }
