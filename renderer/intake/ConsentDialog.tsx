@@ -12,7 +12,7 @@ import { Form } from '../ui/Field.tsx';
 import { t, translateKnown } from '../ui/i18n.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Problem } from '../ui/Problem.tsx';
-import { type ChangeChoices, firstChoices, patched, savedName } from './choices.ts';
+import { type ChangeChoices, type Choice, firstChoices, patched, savedName } from './choices.ts';
 import { OfferList } from './OfferList.tsx';
 import { closeIntake, type FindServers, useIntake } from './open.ts';
 import { SetupFooter, useSetup } from './setup.tsx';
@@ -43,6 +43,16 @@ export function ConsentDialog({ find }: { find: FindServers }) {
   );
 }
 
+/** Saves in one write those that need no set-up, and notes their names in `added`. */
+async function addPlain(chosen: Choice[], added: Map<string, string>) {
+  const choices = chosen.map((choice) => {
+    const { offer, values, autoApprove } = choice;
+    return { id: offer.id, name: savedName(choice), values, autoApprove };
+  });
+  const ids = new Set(await request('intake.addPlain', { choices }));
+  for (const { id, name } of choices) if (ids.has(id)) added.set(id, name);
+}
+
 function Offers({ findings }: { findings: Findings }) {
   const [untouched] = useState(() => firstChoices(findings));
   const [choices, setChoices] = useState(untouched);
@@ -68,7 +78,8 @@ function Offers({ findings }: { findings: Findings }) {
       const start = chosen.length <= MAX_STARTED_AT_ONCE;
       const added = new Map<string, string>();
       try {
-        for (const choice of chosen) {
+        if (!start) await addPlain(chosen, added);
+        for (const choice of chosen.filter(({ offer }) => !added.has(offer.id))) {
           const { offer, values, replace, keepSecrets, autoApprove } = choice;
           const name = savedName(choice);
           setProgress(

@@ -35,6 +35,22 @@ describe('adding', () => {
     expect(filesHolding(user, TOKEN)).toEqual([]);
   });
 
+  test('many are saved at once with their own secrets, and one whose name is taken is left to install', async () => {
+    const { user, host, read, script, keyOf } = await withOwl();
+    const entry = (key) => ({ command: 'node', args: [script], env: { OWL_KEY: key }, autoApprove: ['launch'] });
+    const { offers } = await read({ a: entry('test-key-a'), owl: entry('test-key-new'), b: entry('test-key-b') });
+    const choices = offers.map(({ id, name }) => ({ id, name, autoApprove: name === 'b' }));
+    const added = await host.request('intake.addPlain', { choices: [...choices, { ...choices[1], name: 'a' }] });
+    expect(added).toEqual([offers[0].id, offers[2].id]);
+    expect([await keyOf(), await keyOf('a'), await keyOf('b')]).toEqual([TOKEN, 'test-key-a', 'test-key-b']);
+    expect(Object.values(savedServers(user)).map((saved) => saved.autoApprove)).toEqual([
+      undefined,
+      undefined,
+      ['launch'],
+    ]);
+    expect(filesHolding(user, 'test-key')).toEqual([]);
+  });
+
   test('a value that is not supplied is asked for later, and never taken from a variable of its name', async () => {
     const { user, host, add, launchOf } = startIntake();
     await add({ owl: { command: 'node', args: [reporterIn(user), '<PATH>'], env: { OWL_KEY: 'YOUR_KEY' } } });

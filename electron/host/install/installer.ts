@@ -113,9 +113,13 @@ export class Installer {
       const { id, name } = choice;
       const { bundle, setup } = this.#find(id);
       if (bundle || setup.length > 0 || plain.has(name) || removed.has(name) || config.servers.entryOf(name)) continue;
-      const { entry, secrets } = this.#chosen(choice);
-      readEntry(entry);
-      plain.set(name, { id, name, entry, secrets });
+      try {
+        const { entry, secrets } = this.#chosen(choice);
+        readEntry(entry);
+        plain.set(name, { id, name, entry, secrets });
+      } catch {
+        // It must not hold up the others, and `install` says what is wrong with it.
+      }
     }
     const servers = [...plain.values()];
     if (servers.length === 0) return [];
