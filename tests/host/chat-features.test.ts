@@ -130,6 +130,22 @@ test('an export masks secrets, and its JSON imports without loss', async () => {
   );
 });
 
+test('an export masks a secret that is withheld from its server', async () => {
+  const entry = { command: 'x', disabled: true, env: { KEY: '${secret:KEY}' } };
+  const { fake, user, host, turn } = await startChat({ servers: { other: entry } });
+  await host.request('secrets.set', { owner: 'other', values: { KEY: 'hunter2-withheld' } });
+  fake.reply('Noted.');
+  const { chatId } = await turn('My key is hunter2-withheld');
+  user.writeServers({ other: { ...entry, command: 'y' } });
+  expect((await cli(user, 'export', chatId)).stdout).toContain('My key is ••••••');
+});
+
+test('an attached resource that cannot be read is named', async () => {
+  const { host } = await startChat({ servers: { demo: published('everything') } });
+  const resources = [{ server: 'demo', uri: 'demo://nothing' }];
+  await expect(host.request('chats.send', { text: 'See', resources })).rejects.toThrow(/nothing could not be read: ./);
+});
+
 test('a kill after any event loses no sent message and no finished result, and marks the partial answer', async () => {
   const fake = await fakeModels();
   const user = newUser({ env: fake.env('ollama') });

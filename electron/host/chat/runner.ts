@@ -207,7 +207,8 @@ export class ChatRunner {
         this.#ends.add(chatId, turn.unsaved);
         exportTrace(() => {
           const branch = store.messages.branch(chatId, turn.live?.id ?? chat.headId);
-          const replies = branch.slice(branch.findIndex(({ id }) => id === timings.spans[0]?.messageId));
+          const first = branch.findIndex(({ id }) => id === timings.spans[0]?.messageId);
+          const replies = first < 0 ? [] : branch.slice(first);
           return { chatId, ...timings, error, messages: [...opening, ...replies] };
         });
       },

@@ -72,6 +72,14 @@ export class Secrets {
     return value;
   }
 
+  /** Makes every stored secret known to the masker, withheld ones too. */
+  async rememberAll() {
+    const stored = this.#file.read();
+    if (!stored?.secrets.length) return;
+    const key = await this.#loadKey(stored.key);
+    for (const { sealed, name } of stored.secrets) this.#masker.remember(unseal(sealed, key, name));
+  }
+
   /** `entry` is the server that they are for, if that is not the saved one. */
   set(owner: string, values: Record<string, string>, entry = this.#entryOf(owner)) {
     return this.setAll([{ owner, values, entry }]);

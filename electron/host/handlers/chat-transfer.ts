@@ -1,17 +1,12 @@
 import type { transferRequests } from '../../contract/chats.ts';
 import { looksSecret } from '../../contract/entry-text.ts';
 import type { Handlers } from '../../contract/requests.ts';
-import { providerOwner } from '../config/secrets.ts';
 import type { Parts } from '../parts.ts';
 
 /** The masker knows only the secrets that this process has used, and an old chat may hold any. */
-async function learnSecrets({ config, models, builtins }: Parts) {
+async function learnSecrets({ config }: Parts) {
   const { secrets, servers, masker, env } = config;
-  const owners = [
-    ...[...servers.value, ...builtins.servers].map(({ name }) => name),
-    ...models.providers().map(({ id }) => providerOwner(id)),
-  ];
-  for (const owner of owners) for (const name of secrets.names(owner)) await secrets.get(owner, name);
+  await secrets.rememberAll();
   for (const values of [env, ...servers.value.flatMap(({ entry }) => [entry.env, entry.headers])]) {
     for (const [name, value] of Object.entries(values ?? {})) {
       if (value && looksSecret(name) && !value.includes('${')) masker.remember(value.replace(/^(Bearer|Basic) /i, ''));

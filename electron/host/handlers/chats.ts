@@ -1,6 +1,6 @@
 import type { chatRequests, TurnTarget } from '../../contract/chats.ts';
 import type { contextRequests } from '../../contract/context.ts';
-import { Failure } from '../../contract/failure.ts';
+import { explain, Failure } from '../../contract/failure.ts';
 import { qualifiedName } from '../../contract/names.ts';
 import type { Handlers } from '../../contract/requests.ts';
 import { addressLabel } from '../../contract/resource-label.ts';
@@ -17,10 +17,15 @@ export const chatHandlers = (parts: Parts): Handlers<typeof chatRequests & typeo
     store,
     chats,
     emit: events.emit,
-    readResource: async (address) => ({
-      name: addressLabel(address),
-      content: await readResource(supervisor.get(address.server), address),
-    }),
+    async readResource(address) {
+      const name = addressLabel(address);
+      try {
+        return { name, content: await readResource(supervisor.get(address.server), address) };
+      } catch (error) {
+        const { cause, fix } = explain(error);
+        throw new Failure(`${name} could not be read: ${cause}`, fix);
+      }
+    },
   });
   events.subscribe(outbox.observe);
   const resolve = (target: TurnTarget) =>

@@ -15,8 +15,6 @@ import { expandEntry, type LaunchFields, launchFields, type Reference, reference
 import { Vault } from './remote/oauth/vault.ts';
 import { moveTokens } from './tokens.ts';
 
-export { expandTilde };
-
 /** What the fix for a failure is built from, since it must hold no expanded value. */
 interface Origin {
   written: { entry: ServerEntry; holdsSecret(text: string): boolean };
