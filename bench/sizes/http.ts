@@ -103,9 +103,9 @@ async function measureStreams(server, scale) {
   return {
     'An SSE stream of 1,000 events, with the 500 calls that make them': await timed(() => stream(1)),
     'The same with 10 readers': await timed(() => stream(10)),
-    'Its resume, with all the events that a session keeps': await medianTime(QUICK_RUNS, async () => {
+    'Its resume, with the 1,000 events that a session keeps': await medianTime(QUICK_RUNS, async () => {
       const { data } = await listen(server, path, isLast, { 'last-event-id': '0' });
-      assert.equal((await data).length, MAX_KEPT_EVENTS);
+      assert.equal((await data).length, MAX_KEPT_EVENTS.afterIt);
     }),
   };
 }

@@ -18,10 +18,11 @@ export class ApiSession {
   readonly id: string;
   /** The caller's own name for it, when the webhook made it. */
   readonly alias: string | undefined;
-  readonly listeners = new Set<Stream>();
+  readonly #listeners = new Set<Stream>();
   readonly #door: Door;
   readonly #kept: { id: number; text: string }[] = [];
   #keptChars = 0;
+  #maxKept = MAX_KEPT_EVENTS.beforeFirstReader;
   #lastId = 0;
 
   constructor(id: string, door: Door, alias?: string) {
@@ -41,12 +42,19 @@ export class ApiSession {
     return outcome;
   }
 
-  eventsAfter(id: number) {
-    return this.#kept.flatMap((event) => (event.id > id ? event.text : [])).join('');
+  /** Sends the kept events after `seenId`, and then each new one. */
+  listen(stream: Stream, seenId: number) {
+    stream.write(this.#kept.flatMap(({ id, text }) => (id > seenId ? text : [])).join(''));
+    this.#listeners.add(stream);
+    this.#maxKept = MAX_KEPT_EVENTS.afterIt;
+  }
+
+  forget(stream: Stream) {
+    this.#listeners.delete(stream);
   }
 
   end() {
-    for (const stream of this.listeners) stream.end();
+    for (const stream of this.#listeners) stream.end();
     this.#door.endScope(this.id);
   }
 
@@ -54,12 +62,12 @@ export class ApiSession {
   #publish(head: JsonObject, body: JsonObject) {
     const id = ++this.#lastId;
     const whole = frame({ ...head, ...body }, { id });
-    for (const stream of this.listeners) stream.write(whole);
+    for (const stream of this.#listeners) stream.write(whole);
 
     const text = whole.length > MAX_KEPT_EVENT_CHARS ? frame({ ...head, omitted: true }, { id }) : whole;
     this.#kept.push({ id, text });
     this.#keptChars += text.length;
-    while (this.#kept.length > MAX_KEPT_EVENTS || this.#keptChars > MAX_KEPT_EVENT_CHARS) {
+    while (this.#kept.length > this.#maxKept || this.#keptChars > MAX_KEPT_EVENT_CHARS) {
       this.#keptChars -= this.#kept.shift()?.text.length ?? 0;
     }
   }

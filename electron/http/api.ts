@@ -76,9 +76,8 @@ export function createApi(door: Door, streams: Streams) {
     })
     .get('/sse/:id', (context) =>
       sessions.use(context.req.param('id'), (session) => {
-        const stream = streams.open(context.env.outgoing, () => session.listeners.delete(stream));
-        stream.write(session.eventsAfter(Number(context.req.header('last-event-id')) || 0));
-        session.listeners.add(stream);
+        const stream = streams.open(context.env.outgoing, () => session.forget(stream));
+        session.listen(stream, Number(context.req.header('last-event-id')) || 0);
         return RESPONSE_ALREADY_SENT;
       }),
     );

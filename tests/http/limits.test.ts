@@ -66,11 +66,16 @@ test('one large result does not cut off a reader', async () => {
   expect([received.includes('NEEDLE'), received.includes('"text":"afterwards"')]).toEqual([true, true]);
 });
 
-test('a late reader gets the newest events, with the body of a large one left out', async () => {
+test('a late reader gets the newest events, without the body of a large one, and more are kept for its return', async () => {
   const server = await startServe(newUser({ servers: { a: puppet() } }));
-  for (let call = 0; call < MAX_KEPT_EVENTS / 2; call++) await server.webhook('a:whoami');
-  const { mcp_session_id: id } = await server.webhook('a:big', { length: 1_000_000 });
-  const events = await server.listen(`/api/sse/${id}`);
-  await expect.poll(() => events.at(-1)).toMatchObject({ type: 'tool-result', success: true, omitted: true });
-  expect([events.length, events[0].id]).toEqual([MAX_KEPT_EVENTS, '3']);
+  async function replayAfter(eventCount) {
+    for (let call = 0; call < eventCount / 2; call++) await server.webhook('a:whoami');
+    const { mcp_session_id: id } = await server.webhook('a:big', { length: 1_000_000 });
+    const events = await server.listen(`/api/sse/${id}`);
+    await expect.poll(() => events.at(-1)).toMatchObject({ type: 'tool-result', success: true, omitted: true });
+    return events.length;
+  }
+  for (const kept of [MAX_KEPT_EVENTS.beforeFirstReader, MAX_KEPT_EVENTS.afterIt]) {
+    expect(await replayAfter(kept)).toBe(kept);
+  }
 });
