@@ -14,6 +14,7 @@ const REFUSED = [
   'app.openUrl',
   'editor.parseJson',
   'editor.splitCommand',
+  'intake.addPlain',
   'intake.compare',
   'intake.detect',
   'intake.install',
