@@ -56,11 +56,14 @@ export type Handlers<Group = Requests> = {
 
 export type Reply = { ok: true; value: unknown } | ({ ok: false } & Explanation);
 
+/** The desktop sends JSON text, since Electron copies an object field by field, twice. */
+export type Sent<Value> = Value | string;
+
 /** What the preload script gives the page as `window.tooldeck`. */
 export interface Bridge {
-  request(name: RequestName, input: unknown): Promise<Reply>;
+  request(name: RequestName, input: unknown): Promise<Sent<Reply>>;
   /** Events come in order, in batches. Returns the function that unsubscribes. */
-  subscribe(listener: (events: HostEvent[]) => void): () => void;
+  subscribe(listener: (events: Sent<HostEvent[]>) => void): () => void;
   /** Where a dropped or pasted file is; empty if it is not on disk. A browser does not have it. */
   pathOf?(file: File): string;
   /** Opens the system's picker, and gives no paths if it is cancelled. A browser does not have it. */

@@ -35,7 +35,7 @@ export function connectWindow(window: BrowserWindow, hostReady: Promise<Host>, n
     const reply = await (await hostReady).reply(String(name), input);
     // The page then never has an answer without the events that led to it.
     flush();
-    return reply;
+    return JSON.stringify(reply);
   });
 
   let batch: HostEvent[] = [];
@@ -43,7 +43,7 @@ export function connectWindow(window: BrowserWindow, hostReady: Promise<Host>, n
   let timer: NodeJS.Timeout | undefined;
   function flush() {
     if (batch.length === 0) return;
-    if (!page.isDestroyed() && !page.isCrashed()) page.send(EVENTS_CHANNEL, batch);
+    if (!page.isDestroyed() && !page.isCrashed()) page.send(EVENTS_CHANNEL, JSON.stringify(batch));
     nextFlushAt = performance.now() + (batch.length > FLOOD.events ? FLOOD.waitMs : FRAME_MS);
     batch = [];
     clearTimeout(timer);

@@ -1,6 +1,6 @@
 import type { HostEvent } from '../../electron/contract/events.ts';
 import { Failure } from '../../electron/contract/failure.ts';
-import type { Bridge, Output, Request } from '../../electron/contract/requests.ts';
+import type { Bridge, Output, Request, Sent } from '../../electron/contract/requests.ts';
 
 declare global {
   interface Window {
@@ -8,8 +8,10 @@ declare global {
   }
 }
 
+const unpack = <Value extends object>(sent: Sent<Value>): Value => (typeof sent === 'string' ? JSON.parse(sent) : sent);
+
 export const request: Request = async (name, ...[input]) => {
-  const reply = await window.tooldeck.request(name, input);
+  const reply = unpack(await window.tooldeck.request(name, input));
   if (!reply.ok) throw new Failure(reply.cause, reply.fix);
   return reply.value as Output<typeof name>;
 };
@@ -17,7 +19,8 @@ export const request: Request = async (name, ...[input]) => {
 const listeners = new Set<(events: HostEvent[]) => void>();
 
 // One subscription for the page, because the bridge copies each batch once for every subscriber.
-window.tooldeck.subscribe((events) => {
+window.tooldeck.subscribe((sent) => {
+  const events = unpack(sent);
   for (const listener of listeners) listener(events);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startMcpServer } from '../fakes/mcp-http.ts';
-import { launchApp } from '../support/app.ts';
+import { askHost, launchApp } from '../support/app.ts';
 import { newUser } from '../support/home.ts';
 import { onCall } from './support.ts';
 
@@ -9,8 +9,7 @@ test('every kind of server works, and recovers in the app, and a call is never s
   const servers = await Promise.all(kinds.map((kind) => startMcpServer(kind)));
   const entries = servers.map(({ kind, url }) => [kind, { url, headers: { Authorization: 'Bearer abc-123' } }]);
   const { page, quit } = await launchApp(newUser({ servers: Object.fromEntries(entries) }));
-  const echo = ({ kind }) =>
-    page.evaluate((name) => window.tooldeck.request('tools.call', { name, arguments: {} }), `${kind}:echo`);
+  const echo = ({ kind }) => askHost(page, 'tools.call', { name: `${kind}:echo`, arguments: {} });
   const done = { ok: true, value: { content: [{ text: 'done' }] } };
 
   for (const server of servers) {

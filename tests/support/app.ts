@@ -36,3 +36,7 @@ export async function launchApp(user, how = undefined) {
   });
   return opened;
 }
+
+/** The host's reply to a request that the page makes. */
+export const askHost = async (page, name, input = undefined) =>
+  JSON.parse(await page.evaluate(([name, input]) => window.tooldeck.request(name, input), [name, input]));

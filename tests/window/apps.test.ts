@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { test } from 'vitest';
 import { startLoopback } from '../fakes/loopback.ts';
-import { launchApp } from '../support/app.ts';
+import { askHost, launchApp } from '../support/app.ts';
 import { cli } from '../support/cli.ts';
 import { newUser, tempFolder } from '../support/home.ts';
 import { fakeModels } from '../support/host.ts';
@@ -236,7 +236,7 @@ test('an app gets the whole result, and only its own server, with the consent of
   fake.reply({ calls: [{ name: 'call_tool', arguments: { name: 'own:app_only' } }] }, 'It is not there.');
   await send(page, 'Use the hidden one');
   await expect(card(page, 'own:app_only')).toContainText('There is no tool named');
-  const listed = await page.evaluate(() => window.tooldeck.request('tools.list', {}));
+  const listed = await askHost(page, 'tools.list', {});
   expect(listed.value.map(({ name }) => name).filter((name) => name.startsWith('own:'))).toEqual([
     'own:show',
     'own:model_only',

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { test } from 'vitest';
-import { launchApp } from '../support/app.ts';
+import { askHost, launchApp } from '../support/app.ts';
 import { published } from '../support/servers.ts';
 import { launchWithModel } from './launch.ts';
 import { button, composer, conversation, expect, field, heldText, option, PIXEL, send } from './support.ts';
@@ -91,12 +91,10 @@ test("a server's questions, prompts, resources and links, and the trace of a tur
   await page.keyboard.press('Enter');
   await expect(conversation(page)).toContainText(/promote Alice.*Promoted\./);
 
-  const called = page.evaluate(() =>
-    window.tooldeck.request('tools.call', {
-      name: 'demo:trigger-url-elicitation',
-      arguments: { url: 'https://example.test/pay?order=1' },
-    }),
-  );
+  const called = askHost(page, 'tools.call', {
+    name: 'demo:trigger-url-elicitation',
+    arguments: { url: 'https://example.test/pay?order=1' },
+  });
   await expect(page.getByRole('dialog', { name: 'demo asks you to open a page' })).toContainText(
     'https://example.test/pay?order=1',
   );

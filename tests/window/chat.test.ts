@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { launchApp } from '../support/app.ts';
+import { askHost, launchApp } from '../support/app.ts';
 import { newUser } from '../support/home.ts';
 import { published } from '../support/servers.ts';
 import { launchWithModel } from './launch.ts';
@@ -135,7 +135,7 @@ test('older chats load on scrolling, and a deletion holds when the app quits dur
   await quit();
 
   const { page: again } = await launchApp(user);
-  const listed = await again.evaluate(() => window.tooldeck.request('chats.list', { limit: 200 }));
+  const listed = await askHost(again, 'chats.list', { limit: 200 });
   expect(listed.value.length).toBe(129);
 });
 
