@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { jsonObject, route } from './common.ts';
+import { jsonObject, nothing, route } from './common.ts';
 
 export const tool = z.object({
   /** `server:tool`. */
@@ -19,6 +19,9 @@ export const toolResult = z.looseObject({
 });
 export type ToolResult = z.infer<typeof toolResult>;
 
+/** Chosen by the client. */
+const callId = z.string().max(100);
+
 export const toolRequests = {
   /** All enabled tools, or the ten that match `query` best. `wait` lets discovery finish first. */
   'tools.list': route(
@@ -26,5 +29,7 @@ export const toolRequests = {
     z.array(tool),
   ),
   /** Calls without asking and outside any chat. */
-  'tools.call': route(z.object({ name: z.string(), arguments: jsonObject }), toolResult),
+  'tools.call': route(z.object({ name: z.string(), arguments: jsonObject, callId: callId.optional() }), toolResult),
+  /** Makes the `tools.call` with this id fail, and tells its server. */
+  'tools.cancel': route(z.object({ callId }), nothing),
 };

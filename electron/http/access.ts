@@ -55,6 +55,7 @@ export const USES_ONLY: RequestName[] = [
   'servers.tools',
   'signIn.status',
   'tools.call',
+  'tools.cancel',
   'tools.list',
   'trace.exchange',
   'trace.exportHeaderNames',

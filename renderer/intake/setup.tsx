@@ -7,13 +7,13 @@ import { DialogFooter } from '../ui/Dialog.tsx';
 import { t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { TextBlock } from '../ui/TextBlock.tsx';
+import { useRandomId } from '../ui/useRandomId.ts';
 
 const KEPT_LINES = 500;
 
 /** Runs work that may have set-up commands, and keeps their output. Closing its dialog cancels it. */
 export function useSetup() {
-  // `randomUUID` is missing from a page served over plain HTTP.
-  const [setupId] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join('-'));
+  const setupId = useRandomId();
   const [lines, setLines] = useState<string[]>([]);
   const running = useRef<AbortController>(undefined);
   const { run, busy, problem } = useAction();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'vitest';
 import { launchApp } from '../support/app.ts';
 import { newUser, tempFolder } from '../support/home.ts';
-import { published, puppet } from '../support/servers.ts';
+import { published, puppet, readJournal } from '../support/servers.ts';
 import { listedTool, openServer, savedServers } from './servers-support.ts';
 import { button, expect, field, look } from './support.ts';
 
@@ -86,6 +86,21 @@ test('the inspector runs tools, reads resources, gets prompts and shows the traf
   await expect(result).toContainText(/reported an error.*<b>bold<\/b>.*"total": 3/s);
   await expect(result.locator('audio')).toBeVisible();
   await look(opened, 'tool-error');
+});
+
+test('a run can be cancelled, which its server hears of, and then made again', async () => {
+  const journal = join(tempFolder(), 'journal');
+  const { page } = await launchApp(newUser({ servers: { demo: puppet({ journal }) } }));
+  const heard = (line) => readJournal(journal).filter((other) => other === line).length;
+  await openServer(page, 'demo');
+  await page.getByRole('button', { name: /^hang/ }).click();
+  for (const times of [1, 2]) {
+    await button(page, 'Run').click();
+    await expect.poll(() => heard('tools/call hang')).toBe(times);
+    await button(page, 'Cancel').click();
+    await expect(page.getByRole('alert')).toContainText('The call was cancelled.');
+    await expect.poll(() => heard('notifications/cancelled')).toBe(times);
+  }
 });
 
 test('a fix runs only after consent, shows its output, and can be cancelled', async () => {

@@ -1,17 +1,31 @@
+import { Failure } from '../../contract/failure.ts';
 import type { Handlers } from '../../contract/requests.ts';
 import type { toolRequests } from '../../contract/tools.ts';
 import type { Parts } from '../parts.ts';
 import { searchTools } from '../tools/search.ts';
 
-export const toolHandlers = ({ catalog, supervisor }: Parts): Handlers<typeof toolRequests> => ({
-  async 'tools.list'({ query, wait }) {
-    if (wait) await supervisor.discovered();
-    await catalog.settled();
-    return query?.trim() ? searchTools(catalog.list(), query) : catalog.list();
-  },
-  async 'tools.call'({ name, arguments: args }) {
-    const { signal } = new AbortController();
-    const { server, definition } = await catalog.locate(name, signal, { live: true, caller: 'user' });
-    return server.call(definition, args, { signal });
-  },
-});
+export function toolHandlers({ catalog, supervisor }: Parts): Handlers<typeof toolRequests> {
+  const running = new Map<string, AbortController>();
+  return {
+    async 'tools.list'({ query, wait }) {
+      if (wait) await supervisor.discovered();
+      await catalog.settled();
+      return query?.trim() ? searchTools(catalog.list(), query) : catalog.list();
+    },
+    async 'tools.call'({ name, arguments: args, callId = crypto.randomUUID() }) {
+      const abort = new AbortController();
+      const { signal } = abort;
+      running.set(callId, abort);
+      try {
+        const { server, definition } = await catalog.locate(name, signal, { live: true, caller: 'user' });
+        return await server.call(definition, args, { signal });
+      } catch (error) {
+        throw signal.aborted ? signal.reason : error;
+      } finally {
+        running.delete(callId);
+      }
+    },
+    'tools.cancel': ({ callId }) =>
+      running.get(callId)?.abort(new Failure('The call was cancelled. It may have had effects.')),
+  };
+}

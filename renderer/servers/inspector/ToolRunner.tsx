@@ -4,12 +4,14 @@ import { explain, Failure } from '../../../electron/contract/failure.ts';
 import { isObject } from '../../../electron/contract/json.ts';
 import type { Tool, ToolResult } from '../../../electron/contract/tools.ts';
 import { request } from '../../state/bridge.ts';
+import { attempt } from '../../state/toasts.ts';
 import { Form } from '../../ui/Field.tsx';
 import { prettyJson } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { Segmented } from '../../ui/Segmented.tsx';
 import { SchemaForm } from '../../ui/schema-form/SchemaForm.tsx';
 import { JsonBlock } from '../../ui/TextBlock.tsx';
+import { useRandomId } from '../../ui/useRandomId.ts';
 import { JsonInput, VIEWS } from '../JsonInput.tsx';
 import { ContentView, FoldedJson } from './ContentView.tsx';
 import { Outcome, TrialButton, useTrial } from './outcome.tsx';
@@ -29,12 +31,14 @@ export function ToolRunner({ tool, isOn }: { tool: Tool; isOn: boolean }) {
   const [view, setView] = useState<'form' | 'json'>('form');
   const [json, setJson] = useState('');
   const trial = useTrial<ToolResult>();
-  const call = (args: JsonObject) => request('tools.call', { name: tool.name, arguments: args });
+  const callId = useRandomId();
+  const cancel = () => attempt(request('tools.cancel', { callId }));
+  const call = (args: JsonObject) => request('tools.call', { name: tool.name, arguments: args, callId });
   function runForm(args: JsonObject) {
     setJson(prettyJson(args));
     void trial.start(() => call(args));
   }
-  const runButton = <TrialButton label={t('Run')} busy={trial.busy} disabled={!isOn} />;
+  const runButton = <TrialButton label={t('Run')} busy={trial.busy} disabled={!isOn} onCancel={cancel} />;
   return (
     <>
       <Segmented<typeof view> label={t('Arguments as')} options={VIEWS} value={view} onChange={setView} />

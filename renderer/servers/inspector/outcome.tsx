@@ -22,12 +22,20 @@ export function useTrial<Value>() {
 
 type Trial<Value> = ReturnType<typeof useTrial<Value>>;
 
-export function TrialButton({ label, busy, disabled }: { label: string; busy: boolean; disabled?: boolean }) {
+interface TrialButtonProps {
+  label: string;
+  busy: boolean;
+  disabled?: boolean;
+  onCancel?(): void;
+}
+
+export function TrialButton({ label, busy, disabled, onCancel }: TrialButtonProps) {
   return (
     <div className="row">
       <Button type="submit" look="primary" icon={Play} aria-busy={busy} disabled={disabled}>
         {label}
       </Button>
+      {busy && onCancel && <Button onClick={onCancel}>{t('Cancel')}</Button>}
       <span className="meta" role="status">
         {busy && t('Waiting for the server…')}
         {disabled && t('Switch it on to run it.')}
