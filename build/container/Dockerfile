@@ -22,4 +22,4 @@ USER 1000:1000
 VOLUME /data
 EXPOSE 9000
 ENTRYPOINT ["tini", "--", "node", "out/main/cli.cjs"]
-CMD ["serve", "--host", "0.0.0.0", "--allowed-host", "localhost"]
+CMD ["serve", "--host", "0.0.0.0", "--allowed-host", "localhost", "--hide-token"]

@@ -37,7 +37,7 @@ spec:
         - name: tooldeck
           image: tooldeck:latest
           imagePullPolicy: IfNotPresent
-          args: [serve, --host, 0.0.0.0, --allowed-host, tooldeck]
+          args: [serve, --host, 0.0.0.0, --allowed-host, tooldeck, --hide-token]
           ports:
             - name: http
               containerPort: 9000

@@ -75,7 +75,7 @@ test('an address that is open to the network needs a token and a host name', asy
   expect((await cli(user, 'serve', '--host', '0.0.0.0')).code).toBe(2);
 
   const server = await startServe(user, ...OPEN);
-  expect(server.output.stdout).not.toContain('test-token-serve');
+  expect(new URL(server.url).hash).toBe('#token=test-token-serve');
   expect(await statusOf(`${server.origin}/api/help`, { ...server.headers, host: 'tools.example' })).toBe(200);
 });
 

@@ -35,7 +35,8 @@ test.skipIf(!which.sync('micromamba', { nothrow: true })).each([
     const [command, ...entry] = instruction('ENTRYPOINT').slice(2);
     const child = spawn(command, [...entry, ...args], { cwd: app, env: user.env, stdio: ['ignore', 'pipe', 'ignore'] });
     onTestFinished(() => void child.kill());
-    const { port } = new URL(String((await once(child.stdout, 'data'))[0]));
+    const { port, hash } = new URL(String((await once(child.stdout, 'data'))[0]));
+    expect(hash).toBe('');
     const server = apiClient(`http://localhost:${port}`, 'test-token-image');
 
     expect((await fetch(server.origin + container.livenessProbe.httpGet.path)).status).toBe(200);

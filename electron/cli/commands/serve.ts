@@ -13,6 +13,7 @@ interface Options {
   allowedHost?: string[];
   allow?: string[];
   compact?: boolean;
+  hideToken?: boolean;
 }
 
 function readHostName(text: string, earlier?: string[]) {
@@ -40,11 +41,13 @@ export const command: DefineCommand = (program, terminal) =>
     .option('--allowed-host <name>', 'a name by which it is reached (repeatable)', readHostName)
     .addOption(allowOption('offer only these tools at /mcp and /api'))
     .option('--compact', 'at /mcp, offer a directory with find_tools and call_tool in place of every tool')
+    .option('--hide-token', 'leave TOOLDECK_TOKEN out of the printed URL, for output that goes to a log')
     .addHelpText(
       'after',
       examples('tooldeck serve', 'TOOLDECK_TOKEN=… tooldeck serve --host 0.0.0.0 --allowed-host tools.example.com'),
     )
-    .action(async ({ port, host: address, allowedHost: allowedHosts = [], allow = [], compact = false }: Options) => {
+    .action(async (options: Options) => {
+      const { port, host: address, allowedHost: allowedHosts = [], allow = [], compact = false } = options;
       const stopped = untilStopped(terminal);
       const [host, { serve, isLoopback }] = await Promise.all([terminal.host(), import('../../http/server.ts')]);
       const { TOOLDECK_TOKEN, PORT } = host.env();
@@ -70,9 +73,9 @@ export const command: DefineCommand = (program, terminal) =>
       terminal.page = { isOpen: server.hasPage, openUrl: server.openUrl };
       activate(host, allow);
 
-      // Where it is open to the network, the output is a log that others read, and the token is the operator's own.
-      print(isOpen ? `${server.origin}/` : `${server.origin}/#token=${encodeURIComponent(token)}`);
-      if (isOpen) note('Add #token=TOKEN to the address. Editing servers and settings is off.');
+      // A token that was made here is known to nobody else.
+      print(`${server.origin}/${options.hideToken && givenToken ? '' : `#token=${encodeURIComponent(token)}`}`);
+      if (isOpen) note('Editing servers and settings is off.');
       await stopped;
       await server.close();
     });
