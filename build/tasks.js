@@ -10,6 +10,7 @@ const TEST_PROGRAMS = {
   chromium: 'chromium',
   curl: 'curl',
   git: 'git',
+  openssl: 'openssl',
   ps: 'procps',
   script: 'bsdutils',
   'dbus-run-session': 'dbus',

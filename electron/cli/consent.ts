@@ -20,6 +20,8 @@ const entryRows = (entry: ServerEntry): Row[] => [
   ...Object.entries(entry.headers ?? {}).map(([name, value]): Row => ['Header', `${name}: ${value}`]),
   ...Object.entries(entry.env ?? {}).map(([name, value]): Row => ['Sets', `${name}=${value}`]),
   ['Env file', entry.envFile],
+  ...Object.entries(entry.oauth ?? {}).map(([name, value]): Row => ['OAuth', `${name}: ${value}`]),
+  ['Roots', entry.roots?.join(', ')],
 ];
 
 export const describeEntry = (entry: ServerEntry) => describeRows(entryRows(entry));

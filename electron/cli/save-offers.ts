@@ -38,9 +38,13 @@ export async function saveOffers(host: Host, offers: Offer[], options: SaveOptio
   host.subscribe((event) => event.type === 'setup-output' && note(event.lines.join('\n'), 'dim'));
   const saved: string[] = [];
   const failures: string[] = [];
+  const choices = offers.map(({ id, name }) => ({ id, name, values }));
+  // Whatever keeps them from being saved together is told below, for each.
+  const added = new Set(options.yes ? await host.request('intake.addPlain', { choices }).catch(() => []) : []);
   for (const offer of offers) {
     try {
-      if ((await addOne(host, offer, values, options)) !== 'unchanged') saved.push(offer.name);
+      if (added.has(offer.id)) note(describeOffer(offer));
+      if (added.has(offer.id) || (await addOne(host, offer, values, options)) !== 'unchanged') saved.push(offer.name);
       else report(`${offer.name} is already there.`);
     } catch (error) {
       noteProblem(explain(error), offer.name);

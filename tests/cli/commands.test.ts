@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cli, hostPidOf, startCli } from '../support/cli.ts';
@@ -191,4 +191,15 @@ describe('run', () => {
     expect(await host.next('done', 'error')).toMatchObject({ text: 'Recovered.' });
     expect(fake.requests[2].toolResults[1].text).toContain('may have run');
   });
+});
+
+test('the first command makes a home that only its owner can read', async () => {
+  const user = newUser();
+  user.env.TOOLDECK_HOME = join(user.folder, 'new-home');
+  expect((await cli(user, 'servers')).code).toBe(0);
+  expect(statSync(user.env.TOOLDECK_HOME).mode & 0o777).toBe(0o700);
+});
+
+test('login says that a local server has no sign-in', async () => {
+  expect((await cli(newUser(), 'login', 'files')).stderr).toContain('not a remote server');
 });

@@ -107,3 +107,8 @@ test('on a terminal it asks which, whether, and for a secret that it does not sh
   expect(screen).not.toContain('test-key-1');
   expect((await launchOf(user, 'b')).env.OWL_KEY).toBe('test-key-1');
 });
+
+test('the roots that an import would give a server are shown before it is added', async () => {
+  const config = JSON.stringify({ mcpServers: { owl: { command: 'owl', roots: ['/srv/notes'] } } });
+  expect((await cli(newUser(), 'add', config, '--dry-run')).stdout).toMatch(/Roots +\/srv\/notes/);
+});

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { spawnSync } from 'cross-spawn';
-import { openApp } from '../support/app.ts';
+import { askHost, openApp } from '../support/app.ts';
 import { composer, expect } from '../window/support.ts';
 
 const [command, executablePath = command] = process.argv.slice(2);
@@ -17,7 +17,7 @@ assert.match(call.stdout ?? '', /42/, call.error ?? call.stderr);
 
 const { page, quit } = await openApp({ env }, { executablePath, args: [] });
 await expect(composer(page)).toBeVisible();
-assert.ok((await page.evaluate(() => window.tooldeck.request('app.snapshot'))).ok);
+assert.ok((await askHost(page, 'app.snapshot')).ok);
 await quit();
 rmSync(home, { recursive: true, maxRetries: 5 });
 console.log('The command and the window work.');

@@ -1,3 +1,4 @@
+import { Failure } from '../../contract/failure.ts';
 import type { Handlers } from '../../contract/requests.ts';
 import type { signInRequests } from '../../contract/sign-in.ts';
 import { resolveLaunch } from '../mcp/launch.ts';
@@ -10,6 +11,7 @@ export const signInHandlers = (parts: Parts): Handlers<typeof signInRequests> =>
   return {
     async 'signIn.start'({ name }) {
       const server = supervisor.get(name);
+      if (!server.entry.url) throw new Failure(`"${name}" is not a remote server, so it has no sign-in.`);
       const progress: SigningIn = { abort: new AbortController() };
       server.signingIn?.abort.abort();
       server.signingIn = progress;
