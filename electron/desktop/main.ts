@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { app, type BrowserWindow, dialog, Menu, nativeTheme, net, session, shell } from 'electron';
 import { waitAtMost } from '../contract/async.ts';
 import { explain, Failure } from '../contract/failure.ts';
@@ -50,9 +51,13 @@ async function refuseToStart(error: unknown) {
   app.exit(1);
 }
 
-async function startHost(): Promise<Host> {
+/** This blocks the process that the page loads through. So the code loads before that, and the host opens after it. */
+async function startHost(window: BrowserWindow): Promise<Host> {
   try {
-    const { createHost } = await import('../host/index.ts');
+    const [{ createHost }] = await Promise.all([
+      nextTurn().then(() => import('../host/index.ts')),
+      waitAtMost(once(window.webContents, 'dom-ready'), PAGE_WAIT_MS),
+    ]);
     const host = createHost({
       env: process.env,
       openUrl: (url) => shell.openExternal(url),
@@ -74,8 +79,7 @@ async function startHost(): Promise<Host> {
 
 function open(deliverFilesTo: (window: BrowserWindow) => void) {
   const window = createWindow();
-  // Loading the host blocks this process, which the page needs until its script has run. It then draws meanwhile.
-  const hostReady = waitAtMost(once(window.webContents, 'dom-ready'), PAGE_WAIT_MS).then(startHost);
+  const hostReady = startHost(window);
   let attaching: Promise<Native> | undefined;
   const native = () =>
     (attaching ??= import('./native.ts').then(async ({ attachNative }) => attachNative(window, await hostReady)));
