@@ -91,13 +91,15 @@ interface ChatRowProps {
 
 const ChatRow = memo(({ chat, heading, isTabStop, onFocus }: ChatRowProps) => {
   const tabIndex = isTabStop ? 0 : -1;
+  // The buttons show only under the pointer or the focus, and are most of the cost of a row.
+  const [wasPointedAt, setPointedAt] = useState(false);
   const isOpen = useRoute((route) => openChatId(route) === chat.id);
   const running = useIsRunning(chat.id);
   const needsUser = useNeedsUser(chat.id);
   return (
     <>
       {heading && <h2 className="chat-period">{heading}</h2>}
-      <div className="chat-row" data-chat-id={chat.id}>
+      <div className="chat-row" data-chat-id={chat.id} onPointerEnter={() => setPointedAt(true)}>
         <button
           type="button"
           className="sidebar-item row"
@@ -111,18 +113,22 @@ const ChatRow = memo(({ chat, heading, isTabStop, onFocus }: ChatRowProps) => {
           {running && !needsUser && <CircleDot data-tone="busy" aria-label={t('Answering')} />}
           <span className="clip">{chat.title}</span>
         </button>
-        <IconButton
-          label={t('Delete chat')}
-          icon={Trash2}
-          tabIndex={tabIndex}
-          onClick={() => deleteWithUndo(chat.id)}
-        />
-        <IconButton
-          label={chat.pinned ? t('Unpin chat') : t('Pin chat')}
-          icon={chat.pinned ? PinOff : Pin}
-          tabIndex={tabIndex}
-          onClick={() => togglePin(chat)}
-        />
+        {(isTabStop || wasPointedAt) && (
+          <>
+            <IconButton
+              label={t('Delete chat')}
+              icon={Trash2}
+              tabIndex={tabIndex}
+              onClick={() => deleteWithUndo(chat.id)}
+            />
+            <IconButton
+              label={chat.pinned ? t('Unpin chat') : t('Pin chat')}
+              icon={chat.pinned ? PinOff : Pin}
+              tabIndex={tabIndex}
+              onClick={() => togglePin(chat)}
+            />
+          </>
+        )}
       </div>
     </>
   );
