@@ -9,7 +9,13 @@ import { median, report } from './support/report.ts';
 import { FLOOR, openWindow, TOOLDECK } from './support/window.ts';
 
 const STEPS = 90;
-const TURNS = 5;
+const PAUSE_MS = 500;
+
+// Replies that come at once outrun the window, which then draws after step 10 and before step 80, on the same cores.
+const PACES = {
+  'replying at once': { turns: 9, thinkMs: 0 },
+  'replying after 30 ms': { turns: 5, thinkMs: 30 },
+};
 
 /** One for each wire format. */
 const SERVICES = { gemini: AS_CLOUD, anthropic: AS_CLOUD, openai: AS_CLOUD, ollama: AS_LOCAL };
@@ -21,32 +27,32 @@ async function measure(service, host) {
   await using window = await openWindow(TOOLDECK, user.env);
   using bareLoop = fork(join(FLOOR, 'loop.js'));
 
-  const [ours, floor] = [[], []];
-  for (let count = 0; count < TURNS; count++) {
-    await delay(1000);
-    const bare = model.nextTurn();
-    bareLoop.send(`${model.url}/bare:streamGenerateContent`);
-    floor.push(await bare);
+  async function takeTurns({ turns, thinkMs }) {
+    const [ours, floor] = [[], []];
+    for (let count = 0; count < turns; count++) {
+      await delay(PAUSE_MS);
+      const bare = model.nextTurn(thinkMs);
+      bareLoop.send(`${model.url}/bare:streamGenerateContent`);
+      floor.push(await bare);
 
-    const gaps = model.nextTurn();
-    await window.say('Go');
-    ours.push(await gaps);
-    await window.evaluate(`await until(() => find('main p', 'Done.')); find('button', 'New chat').click()`);
+      const gaps = model.nextTurn(thinkMs);
+      await window.say('Go');
+      ours.push(await gaps);
+      await window.evaluate(`await until(() => find('main p', 'Done.')); find('button', 'New chat').click()`);
+    }
+    const around = (all, step) => median(all.flatMap((gaps) => gaps.slice(step - 5, step + 5)));
+    const added = (step) => around(ours, step) - around(floor, step);
+    return {
+      step: { value: median(ours.flat()), floor: median(floor.flat()), unit: 'ms', most: 5 },
+      growth: { value: added(80), floor: added(10), unit: 'ms', most: 1 },
+    };
   }
-  const around = (turns, step) => median(turns.flatMap((gaps) => gaps.slice(step - 5, step + 5)));
-  report(`A tool step with the window open, ${service}`, {
-    value: median(ours.flat()),
-    floor: median(floor.flat()),
-    unit: 'ms',
-    most: 5,
-  });
-  const added = (step) => around(ours, step) - around(floor, step);
-  report(`Time added at step 80, against step 10 as the floor, ${service}`, {
-    value: added(80),
-    floor: added(10),
-    unit: 'ms',
-    most: 1,
-  });
+
+  for (const [pace, options] of Object.entries(PACES)) {
+    const { step, growth } = await takeTurns(options);
+    report(`A tool step with the window open: ${service}, ${pace}`, step);
+    report('Time added at step 80, against step 10 as the floor', growth);
+  }
 }
 
 export async function steps() {
