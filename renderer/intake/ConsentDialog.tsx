@@ -9,7 +9,7 @@ import { useLoad } from '../ui/async.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog, DialogFooter } from '../ui/Dialog.tsx';
 import { Form } from '../ui/Field.tsx';
-import { t, translateKnown } from '../ui/i18n.ts';
+import { plural, t, translateKnown } from '../ui/i18n.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Problem } from '../ui/Problem.tsx';
 import { type ChangeChoices, type Choice, firstChoices, patched, savedName } from './choices.ts';
@@ -78,8 +78,10 @@ function Offers({ findings }: { findings: Findings }) {
       const start = chosen.length <= MAX_STARTED_AT_ONCE;
       const added = new Map<string, string>();
       try {
+        setProgress('');
         if (!start) await addPlain(chosen, added);
         for (const choice of chosen.filter(({ offer }) => !added.has(offer.id))) {
+          if (cancelled.aborted) break;
           const { offer, values, replace, keepSecrets, autoApprove } = choice;
           const name = savedName(choice);
           setProgress(
@@ -96,7 +98,6 @@ function Offers({ findings }: { findings: Findings }) {
             setupId,
           });
           added.set(offer.id, name);
-          if (cancelled.aborted) return showToast({ text: t('{name} had already been added.', { name }) });
         }
       } finally {
         // After a failure or a cancel, trying again leaves these alone.
@@ -104,6 +105,15 @@ function Offers({ findings }: { findings: Findings }) {
           const name = added.get(offer.id);
           return name === undefined ? undefined : { chosen: false, name, clash: { kind: 'identical' } };
         });
+      }
+      if (cancelled.aborted) {
+        const text = plural(
+          added.size,
+          '{count} server had already been added.',
+          '{count} servers had already been added.',
+        );
+        if (added.size > 0) showToast({ text });
+        return;
       }
       closeIntake();
       navigate({ screen: 'servers', name: added.size === 1 ? [...added.values()][0] : undefined });

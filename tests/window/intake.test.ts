@@ -238,3 +238,31 @@ test('when one of several servers is refused, those before it stay added and the
   await expect(dialog).toBeHidden();
   expect(Object.keys(savedServers(user))).toEqual(['one', 'allowed', 'three']);
 });
+
+test('of a paste of many servers the plain ones go in at once, and a cancel then adds no more', async () => {
+  const old = { command: 'old', disabled: true };
+  const user = newUser({ servers: { kept: old, replaced: old } });
+  const { page } = await launchApp(user);
+  const dialog = page.getByRole('dialog');
+  const names = ['kept', 'replaced', 'a', 'b', 'c', 'd'];
+  await button(page, 'Servers').click();
+  await paste(page, JSON.stringify(Object.fromEntries(names.map((name) => [name, puppet({ name })]))));
+  await dialog
+    .getByRole('region', { name: 'replaced' })
+    .getByRole('radio', { name: /^Replace/ })
+    .check();
+  // Both clicks come before the host's first answer.
+  await button(dialog, 'Add').evaluate(async (add) => {
+    add.click();
+    await Promise.resolve();
+    add.previousElementSibling.click();
+  });
+  await expect(page.locator('.toast')).toContainText('5 servers had already been added.');
+  await expect(dialog).toContainText('1 of 6 chosen');
+  expect(savedServers(user)).toMatchObject({ kept: old, replaced: old, 'kept-2': puppet({ name: 'kept' }) });
+
+  await button(dialog, 'Add').click();
+  await expect(dialog).toBeHidden();
+  expect(Object.keys(savedServers(user))).toEqual(['kept', 'replaced', 'kept-2', 'a', 'b', 'c', 'd']);
+  expect(savedServers(user).replaced).toMatchObject(puppet({ name: 'replaced' }));
+});
