@@ -5,10 +5,16 @@ import { request } from '../state/bridge.ts';
 import { navigate } from '../state/route.ts';
 import { useLoad } from '../ui/async.ts';
 import { Button } from '../ui/Button.tsx';
+import { focusScreen } from '../ui/focus.ts';
 import { t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { choose } from './target.ts';
+
+function begin(model: string) {
+  choose(undefined, { model });
+  focusScreen();
+}
 
 export function FirstRun() {
   const providers = useLoad(() => request('providers.list'));
@@ -47,7 +53,7 @@ export function FirstRun() {
             <h2>{t('Choose a model')}</h2>
             <div className="first-run-models row wrap">
               {names.map((model) => (
-                <Button key={model} onClick={() => choose(undefined, { model })}>
+                <Button key={model} onClick={() => begin(model)}>
                   {model}
                 </Button>
               ))}

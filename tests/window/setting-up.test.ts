@@ -36,6 +36,7 @@ test('a first run: no model, a tool from a form, a bad key, a good key and the t
   await expect(page.getByText('Connected: 3 models')).toBeVisible();
   await button(page, fake.model('gemini')).click();
   await expect(button(page, `Model: ${fake.model('gemini')}`)).toBeVisible();
+  await expect(composer(page)).toBeFocused();
 
   await button(page, 'Settings').click();
   await expect(page.getByText('No system keychain was found')).toBeVisible();
