@@ -17,7 +17,7 @@ export function Palette({ actions, onClose }: { actions: Action[]; onClose(): vo
   function close() {
     // First the focus goes back, so that an action can then move it on.
     flushSync(onClose);
-    if (opener instanceof HTMLElement) opener.focus();
+    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
   }
   function closeOnShortcut(event: KeyboardEvent) {
     if (!isPressed(event.nativeEvent, primary('k'))) return;

@@ -26,7 +26,8 @@ function findOpener() {
 export function Dialog({ title, description, wide, onClose, children }: DialogProps) {
   const [opener] = useState(findOpener);
   function restoreFocus() {
-    if (opener instanceof HTMLElement) opener.focus();
+    // A reply may have pushed the opener out of view, and a scroll to it would stop the chat following.
+    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     // What the dialog did may have taken its opener away.
     if (document.activeElement === document.body) focusScreen();
   }

@@ -55,13 +55,19 @@ export function useFollowScroll() {
     };
 
     const onWheel = (event: WheelEvent) => {
-      if (event.deltaY < 0 && box.scrollTop > 0) setFollowing(false);
+      if (event.ctrlKey || -event.deltaY <= Math.abs(event.deltaX)) return;
+      // A box in a row scrolls before the list does.
+      const scrolled = event.composedPath().find((node) => node instanceof Element && node.scrollTop > 0);
+      if (scrolled === box) setFollowing(false);
     };
 
     // What the reader unfolds stays in view. The resize that follows decides whether to go on following.
     const onClick = ({ target }: MouseEvent) => {
       unfolded = target instanceof Element ? target.closest('[aria-expanded=false]') : null;
-      if (unfolded) isFollowing.current = false;
+      if (!unfolded) return;
+      isFollowing.current = false;
+      // None follows if it unfolds in a box that is already at its full height. The virtual list takes two frames.
+      requestAnimationFrame(() => requestAnimationFrame(() => unfolded && onResize()));
     };
 
     const observer = new ResizeObserver(onResize);
