@@ -10,14 +10,25 @@ import type { MathsToken } from './maths-syntax.ts';
 const Maths = deferred(async () => (await import('./Maths.tsx')).Maths);
 
 const MAX_DEPTH = 48;
+const MAX_UNBROKEN_CELL_CHARS = 16;
 const TAGS = { paragraph: 'p', blockquote: 'blockquote', list_item: 'li', strong: 'strong', em: 'em', del: 'del' };
 
 /** Children by position, which needs no keys. */
 const inOrder = (nodes: ReactNode[]) => createElement(Fragment, null, ...nodes);
 
-// The lexer leaves named entities in. The parser sees only the entity, in a document that is never shown.
+// The lexer leaves named entities in. The parser sees only the entity, in a document that is never shown,
+// and in an attribute, since as text "&timestamp;" would read "×tamp;".
 const decodeEntities = (text: string) =>
-  text.replace(/&[a-z]\w{1,31};/gi, (entity) => new DOMParser().parseFromString(entity, 'text/html').body.textContent);
+  text.replace(
+    /&[a-z][a-z\d]{1,31};/gi,
+    (entity) => new DOMParser().parseFromString(`<body title="${entity}">`, 'text/html').body.title,
+  );
+
+// Beside a long cell, a date or a file's name would otherwise break at its hyphen.
+const styleOf = ({ align, text }: Tokens.TableCell) => ({
+  textAlign: align,
+  whiteSpace: text.length <= MAX_UNBROKEN_CELL_CHARS ? 'nowrap' : undefined,
+});
 
 /** React elements only: HTML in the source stays text, and an image is a link to it. */
 export function renderToken(anyToken: Token, growing: boolean, depth: number): ReactNode {
@@ -26,7 +37,7 @@ export function renderToken(anyToken: Token, growing: boolean, depth: number): R
   const all = (tokens: Token[]) =>
     inOrder(tokens.map((child, index) => renderToken(child, growing && index === tokens.length - 1, depth + 1)));
   const row = (tag: 'th' | 'td', cells: Tokens.TableCell[]) => (
-    <tr>{inOrder(cells.map((cell) => createElement(tag, { style: { textAlign: cell.align } }, all(cell.tokens))))}</tr>
+    <tr>{inOrder(cells.map((cell) => createElement(tag, { style: styleOf(cell) }, all(cell.tokens))))}</tr>
   );
 
   switch (token.type) {
@@ -50,11 +61,12 @@ export function renderToken(anyToken: Token, growing: boolean, depth: number): R
     case 'checkbox':
       return <input type="checkbox" aria-label={t('Done')} checked={token.checked} disabled />;
     case 'link':
+      if (token.autolink) return <ExternalLink href={token.href}>{token.text}</ExternalLink>;
       return <ExternalLink href={decodeEntities(token.href)}>{all(token.tokens)}</ExternalLink>;
     case 'image':
       return (
         <ExternalLink href={decodeEntities(token.href)}>
-          {t('Image: {name}', { name: token.text || token.href })}
+          {t('Image: {name}', { name: decodeEntities(token.text || token.href) })}
         </ExternalLink>
       );
     case 'table':
