@@ -12,6 +12,7 @@ import { saveFile } from '../ui/files.ts';
 import { grouped } from '../ui/format.ts';
 import { plural, t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
+import { closeRowDialog, showRowDialog } from './row-dialog.ts';
 
 const ResourcePreview = deferred(async () => (await import('./Previews.tsx')).ResourcePreview);
 
@@ -43,11 +44,15 @@ export function CallOutput({ output: { text, cut } }: { output: ToolOutput }) {
 
 type ResultLink = NonNullable<ToolOutput['links']>[number];
 
+const isOnWeb = (uri: string) => /^https?:/i.test(uri);
+
 /** A web address opens in the browser. Any other is read from the server that gave it. */
 export function Links({ links, server, chatId }: { links: ResultLink[]; server: string; chatId: string }) {
-  const [shown, setShown] = useState<ResultLink>();
-  const open = (link: ResultLink) =>
-    /^https?:/i.test(link.uri) ? attempt(request('app.openUrl', { url: link.uri })) : setShown(link);
+  function open({ name, uri }: ResultLink) {
+    if (isOnWeb(uri)) attempt(request('app.openUrl', { url: uri }));
+    else
+      showRowDialog(<ResourcePreview name={name} address={{ server, uri }} chatId={chatId} onClose={closeRowDialog} />);
+  }
   return (
     <div className="call-links row wrap">
       {links.map((link, index) => (
@@ -55,18 +60,10 @@ export function Links({ links, server, chatId }: { links: ResultLink[]; server: 
           key={index}
           icon={Link}
           label={link.name}
-          note={/^https?:/i.test(link.uri) ? URL.parse(link.uri)?.host : undefined}
+          note={isOnWeb(link.uri) ? URL.parse(link.uri)?.host : undefined}
           onClick={() => open(link)}
         />
       ))}
-      {shown && (
-        <ResourcePreview
-          name={shown.name}
-          address={{ server, uri: shown.uri }}
-          chatId={chatId}
-          onClose={() => setShown(undefined)}
-        />
-      )}
     </div>
   );
 }

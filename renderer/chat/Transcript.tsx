@@ -7,8 +7,8 @@ import { t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { MessageView } from './MessageView.tsx';
 import { useOpenChat, useRevealed } from './open-chat.ts';
+import { RowDialog } from './row-dialog.ts';
 import { TurnEnd } from './TurnEnd.tsx';
-import { OpenTrace } from './trace/TraceButton.tsx';
 
 const QuestionCard = deferred(async () => (await import('./questions/ServerQuestion.tsx')).QuestionCard);
 
@@ -41,7 +41,7 @@ export function Transcript({ chatId }: { chatId: string }) {
         <div className="turn-end column">
           {needsUser && <Questions chatId={chatId} />}
           {last && <TurnEnd last={last} />}
-          <OpenTrace chatId={chatId} />
+          <RowDialog />
         </div>
       }
     >

@@ -1,5 +1,5 @@
 import { FileText, Pencil } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import type { Message } from '../../electron/contract/messages.ts';
@@ -15,6 +15,7 @@ import { t } from '../ui/i18n.ts';
 import { Problem } from '../ui/Problem.tsx';
 import { LongText } from '../ui/paging.tsx';
 import { MediaView } from './CallOutput.tsx';
+import { closeRowDialog, showRowDialog } from './row-dialog.ts';
 import { Versions } from './Versions.tsx';
 
 const TextPreview = deferred(async () => (await import('./Previews.tsx')).TextPreview);
@@ -108,11 +109,6 @@ function Editor({ message: { id, chatId }, text, onCancel }: { message: Message;
 }
 
 export function AttachedText({ name, text }: { name: string; text: string }) {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Chip icon={FileText} label={name} onClick={() => setOpen(true)} />
-      {isOpen && <TextPreview name={name} text={text} onClose={() => setOpen(false)} />}
-    </>
-  );
+  const open = () => showRowDialog(<TextPreview name={name} text={text} onClose={closeRowDialog} />);
+  return <Chip icon={FileText} label={name} onClick={open} />;
 }

@@ -18,21 +18,36 @@ function rangesOf(root: Node, words: string) {
   return ranges;
 }
 
+/** The element that holds a range may be far taller than the window, as a block of code is. */
+function bringIntoView(range: Range) {
+  for (let box = range.startContainer.parentElement; box?.closest('.follow-scroller'); box = box.parentElement) {
+    const [frame, { top, bottom, left, right }] = [box.getBoundingClientRect(), range.getBoundingClientRect()];
+    if (top < frame.top || bottom > frame.bottom) box.scrollTop += top - frame.top - frame.height / 2;
+    if (right > frame.right) box.scrollLeft += left - frame.left - frame.width / 2;
+  }
+}
+
 /** Marks the words that a search found in this message, and brings the first of them into view. */
 export function useMarkMatch(messageId: string, element: RefObject<HTMLElement | null>) {
   const revealed = useRevealed((state) => (state.messageId === messageId ? state : undefined));
   useEffect(() => {
-    if (!revealed?.match || !element.current) return;
-    const ranges = rangesOf(element.current, revealed.match);
-    CSS.highlights.set('match', new Highlight(...ranges));
+    const [root, words] = [element.current, revealed?.match];
+    if (!root || !revealed || !words) return;
+    const mark = () => CSS.highlights.set('match', new Highlight(...rangesOf(root, words)));
+    mark();
+    // Code gets new text nodes when its colours come in.
+    const changes = new MutationObserver(mark);
+    changes.observe(root, { subtree: true, childList: true });
     const timer = setTimeout(() => {
       if (revealed.wasShown) return;
-      ranges[0]?.startContainer.parentElement?.scrollIntoView({ block: 'nearest' });
+      const [first] = rangesOf(root, words);
+      if (first) bringIntoView(first);
       // Not a change of state: it only keeps the row from pulling the reader back when it is mounted again.
       revealed.wasShown = true;
     }, LIST_SETTLES_MS);
     return () => {
       clearTimeout(timer);
+      changes.disconnect();
       CSS.highlights.delete('match');
     };
   }, [revealed, element]);
