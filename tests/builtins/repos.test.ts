@@ -108,14 +108,14 @@ test('quitting in the middle of a clone leaves no process and no folder', async 
 
 test("GitHub's description of a submodule is not taken for a file", async () => {
   const { forge, repo, refusal } = await startForge('github');
-  forge.instead = (_, response) => sendJson(response, 200, { type: 'submodule', sha: 'abc', _links: {} }) ?? true;
+  forge.instead = (_, response) => sendJson(response, 200, { type: 'submodule', sha: 'abc', _links: {} });
   expect(await refusal('repos:read', { repo, path: 'vendor' })).toContain('vendor is a submodule');
 });
 
 test('a rate limit says how long to wait', async () => {
   const { forge, repo, refusal } = await startForge('github', { token: false });
   const limit = (status, message, headers) => {
-    forge.instead = (_, response) => sendJson(response, status, { message }, headers) ?? true;
+    forge.instead = (_, response) => sendJson(response, status, { message }, headers);
     return refusal('repos:tree', { repo });
   };
   const usedUp = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': Math.floor(Date.now() / 1000) + 1800 };

@@ -1,14 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import tls from 'node:tls';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { exchange } from '../../servers/web/exchange.ts';
 import { wire } from '../../servers/web/wire.ts';
-import { sendJson, startLoopback } from '../fakes/loopback.ts';
-import { tempFolder } from '../support/home.ts';
+import { certificateFor, sendJson, startLoopback } from '../fakes/loopback.ts';
 import { startBuiltins, TINY_PNG } from './support.ts';
 
 async function startSite(answer) {
@@ -104,11 +100,8 @@ test.each([
 });
 
 test('the connection goes to the address that was checked, and the certificate must be for the name', async () => {
-  const file = join(tempFolder(), 'certificate.pem');
-  const options = '-x509 -newkey rsa:2048 -nodes -subj /CN=a.test -addext subjectAltName=DNS:a.test'.split(' ');
-  execFileSync('openssl', ['req', ...options, '-keyout', `${file}.key`, '-out', file], { stdio: 'pipe' });
-  const cert = readFileSync(file, 'utf8');
-  const site = await startLoopback(serve({}, 'pinned'), { certificate: { cert, key: readFileSync(`${file}.key`) } });
+  const certificate = certificateFor('a.test');
+  const site = await startLoopback(serve({}, 'pinned'), { certificate });
   const resolve = vi.fn(async () => [{ address: '127.0.0.1', family: 4 }]);
   const get = (name) =>
     exchange({ url: `https://${name}:${site.port}/` }, [site.host], new AbortController().signal, { ...wire, resolve });
@@ -116,7 +109,7 @@ test('the connection goes to the address that was checked, and the certificate m
 
   const trusted = tls.getCACertificates('default');
   onTestFinished(() => tls.setDefaultCACertificates(trusted));
-  tls.setDefaultCACertificates([cert]);
+  tls.setDefaultCACertificates([certificate.cert]);
   await expect(get('b.test')).rejects.toThrow('does not match');
   expect(String((await get('a.test')).bytes)).toBe('pinned');
   expect(site.requests.map(({ headers }) => headers.host)).toEqual([`a.test:${site.port}`]);

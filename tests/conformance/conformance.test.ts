@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { listen } from '../fakes/mcp-http.ts';
+import { listen } from '../fakes/loopback.ts';
 import { tempFolder } from '../support/home.ts';
 import { repository } from '../support/shared.ts';
 import { playUser } from './user.ts';

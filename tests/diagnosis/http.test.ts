@@ -1,12 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { diagnose } from '../../electron/host/mcp/diagnosis/diagnose.ts';
+import { certificateFor } from '../fakes/loopback.ts';
 import { launchApp } from '../support/app.ts';
-import { tempFolder } from '../support/home.ts';
 import { check, freePort, portOf, SERVE, userWith } from './support.ts';
 
 /** The least that is an MCP server over HTTP, at /mcp. Also run as the text of a script. */
@@ -27,12 +25,7 @@ function serveMcp(request, response) {
   });
 }
 
-function listenWithOwnCertificate() {
-  const pem = join(tempFolder(), 'pem');
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost'.split(' ');
-  const cert = execFileSync('openssl', [...request, '-keyout', pem], { stdio: 'pipe' });
-  return portOf(createTlsServer({ key: readFileSync(pem), cert }, serveMcp));
-}
+const listenWithOwnCertificate = () => portOf(createTlsServer(certificateFor('localhost'), serveMcp));
 
 function causeOf(url, error) {
   const written = { entry: { url }, holdsSecret: () => false };

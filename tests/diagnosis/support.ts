@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { listen } from '../fakes/mcp-http.ts';
-import { writeTree } from '../intake/support.ts';
+import { putFiles } from '../builtins/put-files.ts';
+import { listen } from '../fakes/loopback.ts';
 import { newUser, tempFolder } from '../support/home.ts';
 import { startHost } from '../support/host.ts';
 import { fixture } from '../support/servers.ts';
@@ -27,7 +27,7 @@ for line in sys.stdin:
 export function writeFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     const [text, mode = text.startsWith('#!') ? 0o755 : 0o644] = [content].flat();
-    writeTree(folder, { [name]: text }, { mode });
+    putFiles(folder, { [name]: text }, { mode });
   }
 }
 

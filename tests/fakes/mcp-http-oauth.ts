@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { listen, sendJson, startMcpServer } from './mcp-http.ts';
+import { listen, sendJson } from './loopback.ts';
+import { startMcpServer } from './mcp-http.ts';
 
 /** A strict sign-in service: exact redirect addresses, PKCE, and refresh tokens that work once. */
 async function startSignInService(options) {

@@ -1,28 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
-
-/** Serves on loopback until the test ends. `stop` cuts every connection, and `start` takes the same port again. */
-export async function listen(server) {
-  const sockets = new Set();
-  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  const stop = async () => {
-    const closed = new Promise((resolve) => server.close(resolve));
-    for (const socket of sockets) socket.destroy();
-    await closed;
-  };
-  onTestFinished(stop);
-  return {
-    port,
-    origin: `http://127.0.0.1:${port}`,
-    stop,
-    start: () => once(server.listen(port, '127.0.0.1'), 'listening'),
-  };
-}
+import { listen, sendJson } from './loopback.ts';
 
 /** For addresses that a server under test supplies, so that none leaves the machine. */
 export function loopbackFetch(url, init) {
@@ -36,9 +15,6 @@ export async function browse(url) {
   await response.text();
   if (response.headers.has('location')) await browse(new URL(response.headers.get('location'), url));
 }
-
-export const sendJson = (response, status, body, headers = {}) =>
-  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 
 export const event = (message) => `event: message\ndata: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`;
 

@@ -1,5 +1,4 @@
-import { createServer } from 'node:http';
-import { listen, sendJson } from './mcp-http.ts';
+import { sendJson, startLoopback } from './loopback.ts';
 
 const PARAMETERS = ['limit', 'cursor', 'search', 'version', 'updated_since'];
 
@@ -36,11 +35,6 @@ export async function fakeRegistry(records) {
     return record ? [200, listing(record)] : refusal(404, 'Server not found');
   }
 
-  const { origin, stop } = await listen(
-    createServer((request, response) => {
-      const [status, body] = answer(new URL(request.url, 'http://127.0.0.1'));
-      sendJson(response, status, body);
-    }),
-  );
-  return { url: origin, close: stop };
+  const { url, stop } = await startLoopback((request, response) => sendJson(response, ...answer(request.url)));
+  return { url, close: stop };
 }

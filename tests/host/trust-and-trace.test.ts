@@ -1,10 +1,8 @@
-import { once } from 'node:events';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import protobuf from 'protobufjs';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { startLoopback } from '../fakes/loopback.ts';
 import { tempFolder } from '../support/home.ts';
 import { startChat } from '../support/host.ts';
 import { fixture, puppet } from '../support/servers.ts';
@@ -106,10 +104,8 @@ describe('export over OTLP', () => {
 
   async function startCollector() {
     const spans = [];
-    const server = createServer(async (request, response) => {
-      const { url, headers } = request;
-      const body = await buffer(request);
-      if (url !== '/otel/v1/traces' || headers['content-type'] !== 'application/x-protobuf')
+    const collector = await startLoopback(({ url, headers, body }, response) => {
+      if (url.pathname !== '/otel/v1/traces' || headers['content-type'] !== 'application/x-protobuf')
         return response.writeHead(404).end();
       if (headers['x-api-key'] !== 'test-key-traces') return response.writeHead(401).end();
       const { resourceSpans = [] } = Request.toObject(Request.decode(body), { longs: Number, bytes: String });
@@ -121,10 +117,7 @@ describe('export over OTLP', () => {
       }
       return response.end();
     });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    const close = () => server.close().closeAllConnections();
-    onTestFinished(close);
-    return { spans, close, endpoint: `http://127.0.0.1:${server.address().port}/otel` };
+    return { spans, close: collector.stop, endpoint: `${collector.url}/otel` };
   }
 
   test('is off by default, follows the GenAI conventions, and sends content only when asked', async () => {
@@ -163,7 +156,7 @@ describe('export over OTLP', () => {
     expect(spans[5].attributes['gen_ai.tool.call.arguments']).toBe('{"message":"private ••••••"}');
     expect(spans[7].attributes['gen_ai.input.messages']).toContain('Go');
 
-    close();
+    await close();
     expect(await runTurn()).toMatchObject({ type: 'done' });
     expect((await host.next('warning')).cause).toContain('Traces cannot be sent');
   });

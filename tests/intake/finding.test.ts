@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { configFiles } from '../../electron/host/intake/apps.ts';
+import { putFiles } from '../builtins/put-files.ts';
 import { fakeRegistry } from '../fakes/registry.ts';
 import { newUser } from '../support/home.ts';
-import { savedServers, startIntake, writeTree } from './support.ts';
+import { savedServers, startIntake } from './support.ts';
 
 describe("other apps' servers", () => {
   const FILES = {
@@ -19,7 +20,7 @@ describe("other apps' servers", () => {
 
   test('are listed by app without their tokens, imported, and then known; their files stay as they are', async () => {
     const { user, host, install } = startIntake(newUser({ env: { TOOLDECK_DETECT: '1' } }));
-    writeTree(user.folder, FILES);
+    putFiles(user.folder, FILES);
     const contents = () => Object.keys(FILES).map((path) => readFileSync(join(user.folder, path), 'utf8'));
     const before = contents();
     const apps = await host.request('intake.detect');
@@ -40,7 +41,7 @@ describe("other apps' servers", () => {
 
   test('are not looked for with TOOLDECK_DETECT=0', async () => {
     const { user, host } = startIntake();
-    writeTree(user.folder, FILES);
+    putFiles(user.folder, FILES);
     expect(await host.request('intake.detect')).toEqual([]);
   });
 

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { putFiles } from '../builtins/put-files.ts';
 import { newUser } from '../support/home.ts';
-import { filesHolding, reporterIn, savedServers, startIntake, writeTree } from './support.ts';
+import { filesHolding, reporterIn, savedServers, startIntake } from './support.ts';
 
 const TOKEN = 'test-key-1';
 const owl = (script, env = {}, rest = {}) => ({ owl: { command: 'node', args: [script], env, ...rest } });
@@ -187,7 +188,7 @@ describe('the editor', () => {
   test('an undone removal brings back the entry as it was written, and its secret', async () => {
     const { user, host, script, keyOf } = await withOwl();
     const written = `{ /* mine */ "command": "node", "args": ["${script}"], "env": {"OWL_KEY": "\${secret:OWL_KEY}"}, "x": 1 }`;
-    writeTree(user.home, { 'servers.json': `{"mcpServers": {"owl": ${written}}}` });
+    putFiles(user.home, { 'servers.json': `{"mcpServers": {"owl": ${written}}}` });
     await host.request('servers.removeWithUndo', { name: 'owl' });
     expect(await host.server('owl')).toBeUndefined();
     await host.request('servers.undoRemove', { name: 'owl' });

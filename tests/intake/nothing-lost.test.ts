@@ -6,9 +6,10 @@ import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
 import { openConfig } from '../../electron/host/config/index.ts';
+import { putFiles } from '../builtins/put-files.ts';
 import { cli, startCli } from '../support/cli.ts';
 import { newUser, tempFolder } from '../support/home.ts';
-import { filesHolding, reporterIn, savedServers, writeTree } from './support.ts';
+import { filesHolding, reporterIn, savedServers } from './support.ts';
 
 const TOKEN = 'test-key-1';
 const textOf = (user, name) => readFileSync(join(user.home, name), 'utf8');
@@ -21,7 +22,7 @@ describe('servers.json', () => {
     const user = newUser();
     const written =
       '// Mine\n{\n  "mcpServers": {\n    // Off for now\n    "bat": { "command": "bat", "x": 1 } // a note\n  }\n}\n';
-    writeTree(user.home, { 'servers.json': written });
+    putFiles(user.home, { 'servers.json': written });
     await addOwl(user);
     expect(Object.keys(savedServers(user))).toEqual(['bat', 'owl']);
     await cli(user, 'remove', 'owl');
@@ -35,7 +36,7 @@ describe('servers.json', () => {
     const user = newUser();
     await addOwl(user);
     const [broken, secrets] = [textOf(user, 'servers.json').replace('"command"', 'oops'), textOf(user, 'secrets.json')];
-    writeTree(user.home, { 'servers.json': broken });
+    putFiles(user.home, { 'servers.json': broken });
     for (const result of [await addOwl(user, '--name', 'bat'), await cli(user, 'remove', 'owl')]) {
       expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(/not valid JSON.*line \d/) });
     }

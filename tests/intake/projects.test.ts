@@ -1,14 +1,15 @@
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { putFiles } from '../builtins/put-files.ts';
 import { startCli } from '../support/cli.ts';
 import { newUser, tempFolder } from '../support/home.ts';
 import { createVenv, hasPython, PYTHON_SETUP_MS, pythonEnvironment } from '../support/python.ts';
 import { processesOf } from '../support/servers.ts';
 import { repository } from '../support/shared.ts';
-import { example, REPORTER, savedServers, startIntake, writeTree } from './support.ts';
+import { example, REPORTER, savedServers, startIntake } from './support.ts';
 
-const project = (files, options = {}) => writeTree(join(tempFolder(), 'my owl'), files, options);
+const project = (files, options = {}) => putFiles(join(tempFolder(), 'my owl'), files, options);
 const commands = ({ setup }) => setup.map(({ command, args }) => [command, ...args].join(' '));
 const FASTMCP = 'from fastmcp import FastMCP';
 

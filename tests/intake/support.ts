@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { putFiles } from '../builtins/put-files.ts';
 import { newUser } from '../support/home.ts';
 import { startHost } from '../support/host.ts';
 import { repository } from '../support/shared.ts';
@@ -22,15 +23,7 @@ require('node:readline').createInterface({ input: process.stdin }).on('line', (l
 });`;
 
 /** Writes files by their relative paths, objects as JSON, and gives the folder. */
-export function writeTree(folder, files, options = {}) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content.constructor === Object ? JSON.stringify(content) : content, options);
-  }
-  return folder;
-}
-
-export const reporterIn = (user, name = 'reporter.cjs') => join(writeTree(user.folder, { [name]: REPORTER }), name);
+export const reporterIn = (user, name = 'reporter.cjs') => join(putFiles(user.folder, { [name]: REPORTER }), name);
 
 export function savedServers({ home }) {
   const path = join(home, 'servers.json');

@@ -4,9 +4,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { commandLine } from '../../electron/contract/command-line.ts';
+import { putFiles } from '../builtins/put-files.ts';
 import { cli, launcher, startCli } from '../support/cli.ts';
 import { newUser } from '../support/home.ts';
-import { filesHolding, REPORTER, reporterIn, savedServers, writeTree } from './support.ts';
+import { filesHolding, REPORTER, reporterIn, savedServers } from './support.ts';
 
 const piping = (user, input, ...args) => startCli(user, args, { input }).finished;
 const launchOf = async (user, name) => JSON.parse((await cli(user, 'call', `${name}:launch`)).stdout);
@@ -28,7 +29,7 @@ test('add saves absolute paths, connects and lists the tools; again it is a no-o
 
 test('nothing runs or is saved with --dry-run, or with neither a terminal nor --yes', async () => {
   const user = newUser();
-  writeTree(user.folder, { 'a.cjs': `require('fs').writeFileSync('ran', '')` });
+  putFiles(user.folder, { 'a.cjs': `require('fs').writeFileSync('ran', '')` });
   expect(await cli(user, 'add', 'a.cjs', '--dry-run', '--yes')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('a.cjs'),
@@ -91,7 +92,7 @@ test('secret set refuses an empty value and an unknown provider', async () => {
 
 test('on a terminal it asks which, whether, and for a secret that it does not show', async () => {
   const user = newUser();
-  writeTree(user.folder, { 'p/a.cjs': REPORTER, 'p/b.cjs': REPORTER, 'p/.env.example': 'OWL_KEY=' });
+  putFiles(user.folder, { 'p/a.cjs': REPORTER, 'p/b.cjs': REPORTER, 'p/.env.example': 'OWL_KEY=' });
   const line = commandLine({ command: 'node', args: [launcher, 'add', 'p'] });
   const terminal = spawn('script', ['-qec', line, '/dev/null'], { env: user.env, cwd: user.folder });
   onTestFinished(() => void terminal.kill());

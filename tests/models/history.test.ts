@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { callPart, message as messageSchema } from '../../electron/contract/messages.ts';
+import { WrittenHistory } from '../../electron/host/models/adapters/written-history.ts';
 import { call, image, message, refusals, setUp, step, tool, user } from './harness.ts';
 
 const MODELS = [
@@ -85,6 +86,8 @@ test.each(['anthropic', 'openai', 'azure-dated', 'ollama'])(
   '%s: a model that reuses what it wrote of a long chat sends what a newly opened one does',
   async (variant) => {
     const { fake, models, model } = await setUp(variant);
+    const shorten = vi.spyOn(WrittenHistory.prototype, 'shorten');
+    onTestFinished(() => shorten.mockRestore());
     await fc.assert(
       fc.asyncProperty(fc.array(action, { minLength: 45, maxLength: 45 }), fc.nat(40), (actions, shortenedAt) =>
         play(fake, actions, async (_other, history, instructions) => {
@@ -98,6 +101,10 @@ test.each(['anthropic', 'openai', 'azure-dated', 'ollama'])(
       ),
       { numRuns: 4 },
     );
+    const reused = shorten.mock.calls.filter(
+      ([all], at) => shorten.mock.settledResults[at].value.turns.length < all.length,
+    );
+    expect(reused.length).toBeGreaterThan(20);
   },
 );
 

@@ -1,20 +1,14 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
-
-async function listen(server, host) {
-  await once(server.listen(0, host), 'listening');
-  onTestFinished(() => void server.close());
-  return `${host}:${server.address().port}`;
-}
+import { expect, test } from 'vitest';
+import { listen } from '../fakes/loopback.ts';
 
 // Only Linux has a second loopback address, which stands in for a remote host.
 test.runIf(process.platform === 'linux')('requests go through the proxy, except to this machine', async () => {
   const site = () => createServer((_request, response) => response.end('ok'));
-  const [local, remote] = [await listen(site(), '127.0.0.1'), await listen(site(), '127.0.0.2')];
+  const [local, remote] = [(await listen(site())).host, (await listen(site(), { address: '127.0.0.2' })).host];
   const proxied = [];
   const proxy = createServer((request, response) => {
     proxied.push(request.headers.host);
@@ -25,7 +19,7 @@ test.runIf(process.platform === 'linux')('requests go through the proxy, except 
     socket.pipe(connect(Number(url.split(':')[1]), url.split(':')[0])).pipe(socket);
     socket.on('error', () => {});
   });
-  const env = { ELECTRON_RUN_AS_NODE: '1', HTTP_PROXY: `http://${await listen(proxy, '127.0.0.1')}` };
+  const env = { ELECTRON_RUN_AS_NODE: '1', HTTP_PROXY: (await listen(proxy)).origin };
 
   const script = `
     const { systemFetch } = await import(${JSON.stringify(new URL('../../electron/host/system-fetch.ts', import.meta.url))});

@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { event, openStream, sendJson, startMcpServer, textResult } from '../fakes/mcp-http.ts';
+import { sendJson } from '../fakes/loopback.ts';
+import { event, openStream, startMcpServer, textResult } from '../fakes/mcp-http.ts';
 import { connectedTo, hostFor, onCall } from './support.ts';
 
 const count = (server, method) => server.methods().filter((sent) => sent === method).length;

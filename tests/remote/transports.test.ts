@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { sendJson, startMcpServer } from '../fakes/mcp-http.ts';
+import { sendJson } from '../fakes/loopback.ts';
+import { startMcpServer } from '../fakes/mcp-http.ts';
 import { startHost } from '../support/host.ts';
 import { connectedTo, hostFor, onCall, withShortcuts } from './support.ts';
 

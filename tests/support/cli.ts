@@ -10,7 +10,12 @@ export const launcher = join(repository, 'build/tooldeck.js');
 /** Starts the `tooldeck` command as a user would, on the machine's own Node. */
 export function startCli(user, args, { input = '', cwd = user.folder } = {}) {
   const child = spawn('node', [launcher, ...args], { env: user.env, cwd });
-  onTestFinished(() => void child.kill());
+  const exited = once(child, 'exit');
+  // It still writes to its home while it ends, and the home is removed next.
+  onTestFinished(async () => {
+    child.kill();
+    await exited;
+  });
   if (input !== null) child.stdin.end(input);
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {

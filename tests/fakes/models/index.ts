@@ -10,6 +10,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { wireName } from '../../../electron/host/models/wire-names.ts';
+import { sendJson } from '../send-json.ts';
 import { anthropic } from './anthropic.ts';
 import { defaultModels, describe } from './catalog.ts';
 import { chat } from './chat.ts';
@@ -77,11 +78,6 @@ function neutralView(view) {
       .filter((message) => message.role === 'tool')
       .map(({ text, images }, index) => ({ name: calls[index]?.name, text, images })),
   };
-}
-
-function sendJson(response, status, body, headers = {}) {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(typeof body === 'string' ? body : JSON.stringify(body));
 }
 
 const refusalOf = ({ status, message = `Error ${status}`, headers, body, ...extra }) =>
