@@ -1,18 +1,15 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
 import { withDirectPosts } from '../../electron/host/models/direct-post.ts';
+import { Http } from '../../electron/host/models/http.ts';
+import { certificateFor, listen, startLoopback } from '../fakes/loopback.ts';
 
 const CHAT = { method: 'POST', body: '"東京"', redirect: 'error' };
 
-async function listen(server, scheme = 'http') {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `${scheme}://127.0.0.1:${server.address().port}/`;
-}
+const urlOf = async (server) => (await listen(server)).origin;
 
 function setUp(isDirect = true) {
   const fetch = vi.fn(async () => new Response('through fetch'));
@@ -22,7 +19,7 @@ function setUp(isDirect = true) {
 
 test('chat requests share one connection, also when each is aborted after its end', async () => {
   const ports = new Set();
-  const url = await listen(
+  const url = await urlOf(
     createServer(async (request, response) => {
       ports.add(request.socket.remotePort);
       response.end(await text(request));
@@ -37,8 +34,28 @@ test('chat requests share one connection, also when each is aborted after its en
   expect(fetch).not.toHaveBeenCalled();
 });
 
+// What Node throws here is uncaught, which fails the run.
+test.each(['keep-alive', 'close'])(
+  'a reply that has arrived whole can be given up half read: %s',
+  async (connection) => {
+    const { url } = await startLoopback((request, response) => {
+      response.setHeader('connection', connection);
+      for (let count = Number(request.body); count > 0; count--) response.write('x'.repeat(1000));
+      response.end();
+    });
+    for (const size of ['3', '80', '120']) {
+      const http = new Http({ fetch: setUp().send, idleMs: 60_000 });
+      const { body } = await http.fetch(url, { method: 'POST', body: size });
+      for (let turn = 0; turn < 20; turn++) await setImmediate();
+      expect((await body.getReader().read()).done).toBe(false);
+      http.close();
+      await setImmediate();
+    }
+  },
+);
+
 test('what needs a proxy, and what is no chat request, goes to fetch', async () => {
-  const url = await listen(createServer((_request, response) => response.end('direct')));
+  const url = await urlOf(createServer((_request, response) => response.end('direct')));
   expect(await setUp(false).read(url)).toBe('through fetch');
   expect(await setUp().read(url, { redirect: 'error' })).toBe('through fetch');
 });
@@ -49,15 +66,13 @@ test('a redirect is not followed', async () => {
     paths.push(request.url);
     response.writeHead(307, { location: '/elsewhere' }).end();
   });
-  await expect(setUp().read(await listen(server))).rejects.toThrow('redirect');
+  await expect(setUp().read(await urlOf(server))).rejects.toThrow('redirect');
   expect(paths).toEqual(['/']);
 });
 
 test("a certificate that Node does not trust is left to fetch, which knows the system's", async () => {
-  const args = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=company -keyout - -out -'.split(' ');
-  const pem = execFileSync('openssl', args, { stdio: ['ignore', 'pipe', 'ignore'] });
   const [onRequest, onConnection] = [vi.fn(), vi.fn()];
-  const url = await listen(createTlsServer({ key: pem, cert: pem }, onRequest).on('connection', onConnection), 'https');
+  const url = await urlOf(createTlsServer(certificateFor('localhost'), onRequest).on('connection', onConnection));
   const { read } = setUp();
   expect([await read(url), await read(url)]).toEqual(['through fetch', 'through fetch']);
   expect(onRequest).not.toHaveBeenCalled();

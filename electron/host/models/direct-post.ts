@@ -1,5 +1,5 @@
 import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
-import { Readable } from 'node:stream';
+import { ReadableStream as WebStream } from 'node:stream/web';
 import type { TLSSocket } from 'node:tls';
 import type { Fetch } from './http.ts';
 
@@ -27,16 +27,16 @@ function responseOf(message: IncomingMessage) {
     name,
     values.join(', '),
   ]);
+  // Not `Readable.toWeb`, which throws where nobody can catch it if it is cancelled with data still buffered.
   if (!WITHOUT_BODY.includes(status))
-    return new Response(Readable.toWeb(message) as ReadableStream, { status, headers });
+    return new Response(WebStream.from(message) as ReadableStream, { status, headers });
   message.resume();
   return new Response(null, { status, headers });
 }
 
 /**
  * Sends chat requests with Node's HTTP client wherever `isDirect` says that no proxy is needed. A step then takes 2 ms
- * less than through Chromium. All else goes to `fetch`, which
- * knows the system's proxy and certificates.
+ * less than through Chromium. All else goes to `fetch`, which knows the system's proxy and certificates.
  */
 export function withDirectPosts(fetch: Fetch, isDirect: (url: string) => boolean | Promise<boolean>): Fetch {
   const agents = new Map<string, Agent>();
@@ -44,12 +44,18 @@ export function withDirectPosts(fetch: Fetch, isDirect: (url: string) => boolean
 
   /** Undefined when the TLS handshake is refused, so that the service has seen nothing. */
   function post(url: URL, body: string, { headers: given, signal }: RequestInit) {
+    signal?.throwIfAborted();
     const client = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
     const agent = agents.get(url.protocol) ?? new client.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS });
     agents.set(url.protocol, agent);
     const headers = { ...DEFAULT_HEADERS, ...Object.fromEntries(new Headers(given)) };
     return new Promise<IncomingMessage | undefined>((resolve, reject) => {
-      const request = client.request(url, { method: 'POST', agent, headers, signal: signal ?? undefined }, resolve);
+      const request = client.request(url, { method: 'POST', agent, headers }, resolve);
+      // Node's own `signal` destroys the socket with an error, which nobody hears once the reply has arrived whole.
+      signal?.addEventListener('abort', () => {
+        reject(signal.reason);
+        request.destroy();
+      });
       request.on('error', (error) => (isRefusedHandshake(error, request) ? resolve(undefined) : reject(error)));
       request.end(Buffer.from(body));
     });
