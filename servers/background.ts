@@ -36,7 +36,8 @@ export class Background {
     clearTimeout(this.#idle);
     const { file } = await import('./worker.ts');
     signal.throwIfAborted();
-    this.#worker ??= new Worker(file, { workerData: file });
+    // A job that was given up may still fail, when nothing else listens.
+    this.#worker ??= new Worker(file, { workerData: file }).on('error', () => {});
     this.#worker.unref();
     this.#worker.postMessage(job);
     const [result] = await once(this.#worker, 'message', { signal });

@@ -1,4 +1,8 @@
+import { setDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import type { Environment } from './config/paths.ts';
+
+// Node drops each of a host's addresses but the last after 250 ms, so a slow link without IPv6 would reach nothing.
+const ADDRESS_ATTEMPT_MS = 1000;
 
 async function followProxy(env: Environment) {
   // Node would send even a local model's requests to the proxy.
@@ -21,6 +25,7 @@ export const isOnThisMachine = (url: string) => /^http:\/\/(localhost|127\.0\.0\
  * Both are set for the whole process, and only once a request leaves this machine.
  */
 export function systemFetch(env: () => Environment): typeof fetch {
+  setDefaultAutoSelectFamilyAttemptTimeout(ADDRESS_ATTEMPT_MS);
   let ready: Promise<unknown> | undefined;
   return async (input, init) => {
     if (!isOnThisMachine(urlOf(input))) await (ready ??= Promise.all([followProxy(env()), trustSystemCertificates()]));
