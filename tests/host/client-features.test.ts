@@ -164,7 +164,12 @@ describe('a server that asks', () => {
     expect(fake.requests).toEqual([]);
     fake.always('Ultramarine');
     expect(await sampled('accept', 50)).toMatchObject({ content: { text: 'Ultramarine' }, stopReason: 'endTurn' });
-    expect(await sampled('accept', 1)).toMatchObject({ content: { text: 'Ultr' }, stopReason: 'maxTokens' });
+    expect(await sampled('accept', 1)).toMatchObject({ content: { text: 'Ult' }, stopReason: 'maxTokens' });
+    fake.always('群青色'.repeat(10));
+    expect(await sampled('accept', 10)).toMatchObject({
+      content: { text: '群青色群青色群青色群' },
+      stopReason: 'maxTokens',
+    });
     expect(fake.requests[0]).toMatchObject({ instructions: 'Be brief', toolNames: [] });
   });
 

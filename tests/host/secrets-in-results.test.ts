@@ -17,6 +17,14 @@ const textOf = async (host, name, args) => (await resultOf(host, name, args)).co
 const withArguments = (...args) => ({ ...puppet(), args: [...puppet().args, ...args] });
 const withEnv = (env) => puppet({}, { env });
 
+/** The values as they come back from the server for which they are stored. */
+async function echoed(values) {
+  const env = Object.fromEntries(Object.keys(values).map((name) => [name, `\${secret:${name}}`]));
+  const host = startHost(newUser({ servers: { a: withEnv(env) } }));
+  await host.request('secrets.set', { owner: 'a', values });
+  return (await textOf(host, 'a:echo', { message: Object.values(values).join('\n') })).split('\n');
+}
+
 test.each([
   ['a short password', withEnv({ DB_PASSWORD: 'hunter2!' }), 'hunter2!'],
   ['a password in a URL', withEnv({ DB: 'postgres://me:p%40ss-word@db/x' }), 'p@ss-word'],
@@ -30,12 +38,30 @@ test.each([
   await expect.poll(() => host.log('a')).toContain(`<${MASK}>`);
 });
 
-test('a stored value that is ordinary text stays: a region, a plain word, a folder', async () => {
-  const values = { REGION: 'us-east-1', DB_PASSWORD: 'postgres', FOLDER: tempFolder() };
-  const env = Object.fromEntries(Object.keys(values).map((name) => [name, `\${secret:${name}}`]));
-  const host = startHost(newUser({ servers: { a: withEnv(env) } }));
-  await host.request('secrets.set', { owner: 'a', values });
-  expect(JSON.parse(await textOf(host, 'a:launch', {})).env).toMatchObject(values);
+test('a stored value that is ordinary text stays: a region, a plain word, a folder, an address, an id', async () => {
+  const values = {
+    REGION: 'us-east-1',
+    DB_PASSWORD: 'postgres',
+    PROJECT_KEY: 'PLATFORM',
+    FOLDER: tempFolder(),
+    SITE: 'https://tickets.example.com',
+    KEYCLOAK_URL: 'https://login.example.com/realms/main',
+    DB_HOST: 'db.internal.example',
+    EMAIL: 'ann.lee@example.com',
+    BASE_ID: 'appA1b2C3d4E5f6G7',
+  };
+  expect(await echoed(values)).toEqual(Object.values(values));
+});
+
+test('a stored value that gives access is hidden, whatever its name', async () => {
+  const values = {
+    HOOK: 'https://chat.example.com/hooks/a1b2c3d4e5f6g7h8',
+    FEED: 'https://example.com/feed?code=owl',
+    LOGIN: 'correct horse battery',
+    SESSION_ID: 'a1b2c3d4e5f6g7h8i9',
+    PASSWORD: 'mr.hunter.two',
+  };
+  expect(await echoed(values)).toEqual(Object.values(values).map(() => MASK));
 });
 
 test('a secret is hidden in structured content, also as a key', async () => {

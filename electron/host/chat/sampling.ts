@@ -3,10 +3,8 @@ import { Failure } from '../../contract/failure.ts';
 import type { Part } from '../../contract/messages.ts';
 import type { Ask } from '../../contract/questions.ts';
 import type { ChatModel } from '../models/types.ts';
+import { estimateTokens, firstTokens } from '../tools/tokens.ts';
 import { newMessage } from './ids.ts';
-
-// Near enough for English, and it keeps the limit the same for every provider.
-const CHARS_PER_TOKEN = 4;
 
 interface Sampling {
   request: CreateMessageRequestParams;
@@ -47,8 +45,9 @@ export async function sample({
   );
   if (action !== 'accept') throw Object.assign(new Failure('The user rejected the sampling request.'), { code: -1 });
 
-  const maxChars = maxTokens * CHARS_PER_TOKEN;
+  // A service would count reasoning against the limit, and a small one would leave no answer. So it is kept here.
   let text = '';
+  const isTooLong = () => estimateTokens(text) > maxTokens;
   for await (const event of model.stream({
     instructions,
     messages,
@@ -57,13 +56,12 @@ export async function sample({
     signal,
   })) {
     if (event.type === 'text') text += event.text;
-    if (text.length > maxChars) break;
+    if (isTooLong()) break;
   }
-  const stopReason = text.length > maxChars ? 'maxTokens' : 'endTurn';
   return {
     role: 'assistant',
     model: model.name,
-    content: { type: 'text', text: text.slice(0, maxChars).toWellFormed() },
-    stopReason,
+    content: { type: 'text', text: isTooLong() ? firstTokens(text, maxTokens) : text },
+    stopReason: isTooLong() ? 'maxTokens' : 'endTurn',
   };
 }

@@ -8,11 +8,21 @@ import { looksLikeToken, namesCredential } from './tokens.ts';
 
 const UNMISTAKABLE_LENGTH = 12;
 
-// Such as the password "postgres", which is a database's name too.
-const WORD_OR_NUMBER = /^([a-z]+|\d+)$/;
+// Such as the password "postgres", which is a database's name too, or the project key "PLATFORM".
+const WORD_OR_NUMBER = /^([a-z]+|[A-Z]+|\d+)$/;
 
-// Any value that a server lacks is stored as a secret, also its folder.
+const NAMES_AN_ID = /(?<!session)[_-]id$/i;
+const URL_HOST_OR_EMAIL = /^(https?:\/\/[^@?#]*|([\w.+-]+@)?[a-z\d-]+(\.[a-z\d-]+)+)$/i;
+
 const isPath = (value: string) => isAbsolute(value) && existsSync(value);
+
+/** Any value that a server lacks is stored as a secret, also its folder, its site and the id of its project. */
+function isSecret(name: string, value: string) {
+  const isLong = value.length >= UNMISTAKABLE_LENGTH;
+  if (isPath(value)) return false;
+  if (namesCredential(name)) return isLong || !WORD_OR_NUMBER.test(value);
+  return !NAMES_AN_ID.test(name) && (looksLikeToken(value) || (isLong && !URL_HOST_OR_EMAIL.test(value)));
+}
 
 /**
  * Keeps secrets out of what one server hands to a chat, a model or another program: those that it was given, and the
@@ -20,7 +30,8 @@ const isPath = (value: string) => isAbsolute(value) && existsSync(value);
  */
 export class OwnSecrets {
   readonly #masker: Masker;
-  readonly #given = new Set<string>();
+  /** Whether each value that the server was given is to be hidden. */
+  readonly #given = new Map<string, boolean>();
   #hasHidden = false;
 
   constructor(masker: Masker) {
@@ -29,8 +40,7 @@ export class OwnSecrets {
 
   /** The masker must know the value too. */
   readonly remember = (name: string, value: string) => {
-    const isSecret = value.length >= UNMISTAKABLE_LENGTH || (namesCredential(name) && !WORD_OR_NUMBER.test(value));
-    if (isSecret && !isPath(value)) this.#given.add(value);
+    this.#given.set(value, this.#given.get(value) || isSecret(name, value));
   };
 
   readonly hideIn = <Value>(value: Value): Value => {
@@ -50,7 +60,7 @@ export class OwnSecrets {
   }
 
   readonly #hides = (secret: string) => {
-    const isHidden = this.#given.has(secret) || (looksLikeToken(secret) && !isPath(secret));
+    const isHidden = this.#given.get(secret) ?? (looksLikeToken(secret) && !isPath(secret));
     this.#hasHidden ||= isHidden;
     return isHidden;
   };
