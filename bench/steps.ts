@@ -11,7 +11,7 @@ import { FLOOR, openWindow, TOOLDECK } from './support/window.ts';
 const STEPS = 90;
 const PAUSE_MS = 500;
 
-// Replies that come at once outrun the window, which then draws after step 10 and before step 80, on the same cores.
+// Replies that come at once outrun the window. With a pause, it draws every step.
 const PACES = {
   'replying at once': { turns: 9, thinkMs: 0 },
   'replying after 30 ms': { turns: 5, thinkMs: 30 },

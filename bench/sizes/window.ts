@@ -121,10 +121,13 @@ async function chatList({ run, click }) {
   const scroller = one('.sidebar-chats > div');
   const isAtOldest = `[...document.querySelectorAll('.chat-row')].some((row) => row.textContent === 'Chat 0')`;
   const toEnd = `while (!(${isAtOldest})) { ${scroller}.scrollBy(0, 1e6); await drawn(); }`;
+  const oldest = withText('.chat-row', 'Chat 0');
+  const scrolled = await run(toEnd, isAtOldest);
+  await run(`${oldest}.querySelector('button').focus()`, `${oldest}.querySelector('[aria-label]')`);
   return {
-    'Scroll to the oldest of 1,000 chats, 100 at a time': await run(toEnd, isAtOldest),
+    'Scroll to the oldest of 1,000 chats, 100 at a time': scrolled,
     'Delete one, with all of them listed': await click(
-      `${withText('.chat-row', 'Chat 0')}.querySelector('[aria-label="Delete chat"]')`,
+      `${oldest}.querySelector('[aria-label="Delete chat"]')`,
       `!(${isAtOldest})`,
     ),
   };

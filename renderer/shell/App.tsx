@@ -1,5 +1,4 @@
 import './shell.css';
-import { useEffect, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { Intake } from '../intake/Intake.tsx';
@@ -11,8 +10,6 @@ import { ErrorBoundary } from './ErrorBoundary.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { ActivityScreen, ServersScreen, SettingsScreen } from './screens.ts';
 import { Toasts } from './Toasts.tsx';
-
-const PAINT_WAIT_MS = 2000;
 
 const Commands = deferred(async () => (await import('./Commands.tsx')).Commands);
 
@@ -35,27 +32,10 @@ export function App() {
           </ErrorBoundary>
         </main>
         <Toasts />
-        <AfterFirstPaint />
+        <Commands />
       </div>
     </ErrorBoundary>
   );
-}
-
-function AfterFirstPaint() {
-  const [isPainted, setPainted] = useState(false);
-  useEffect(() => {
-    const observer = new PerformanceObserver((paints) => {
-      if (paints.getEntriesByName('first-contentful-paint').length > 0) setPainted(true);
-    });
-    observer.observe({ type: 'paint', buffered: true });
-    // A page that loads out of sight reports no paint.
-    const timer = setTimeout(() => setPainted(true), PAINT_WAIT_MS);
-    return () => {
-      observer.disconnect();
-      clearTimeout(timer);
-    };
-  }, []);
-  return isPainted && <Commands />;
 }
 
 /** A file that cannot be read concerns every screen. */

@@ -45,7 +45,10 @@ export async function loadOlderChats() {
   if (!olderThan) return;
   // Off while the page loads, so that scrolling asks for it once.
   useHost.setState({ olderThan: undefined });
-  const page = await request('chats.list', { before: olderThan });
+  const page = await request('chats.list', { before: olderThan }).catch((error: unknown) => {
+    useHost.setState((state) => ({ olderThan: state.olderThan ?? olderThan }));
+    throw error;
+  });
   // A new snapshot may have replaced the list, and this page then no longer joins on to it.
   useHost.setState((state) =>
     state.olderThan ? state : { chats: withMore(state.chats, page), olderThan: page.at(-1) },

@@ -1,6 +1,17 @@
 import { type ComponentType, useEffect, useState } from 'react';
 import { catalogLoading } from './i18n.ts';
 
+const PAINT_WAIT_MS = 500;
+
+/** Until then the composer has the machine to itself. */
+const firstPaint = new Promise((resolve) => {
+  new PerformanceObserver((paints) => {
+    if (paints.getEntriesByName('first-contentful-paint').length > 0) resolve(undefined);
+  }).observe({ type: 'paint', buffered: true });
+  // A page that loads out of sight reports no paint.
+  setTimeout(resolve, PAINT_WAIT_MS);
+});
+
 /**
  * A component whose code loads on first use. `React.lazy` would do, but Suspense holds new content back
  * for 300 ms after a fallback, and these chunks load in a few.
@@ -9,7 +20,7 @@ export function deferred<Props extends object>(load: () => Promise<ComponentType
   let Loaded: ComponentType<Props> | undefined;
   const preload = async () => {
     // The module's constants may hold words.
-    await catalogLoading;
+    await Promise.all([catalogLoading, firstPaint]);
     Loaded = await load();
   };
 
