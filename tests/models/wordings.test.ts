@@ -49,3 +49,14 @@ test('a model that cannot think is asked again without that, and keeps its pictu
   expect(sent[1]).toContain('inlineData');
   expect(sent[1]).not.toContain('includeThoughts');
 });
+
+test('a refusal in Chat Completions is called one', async () => {
+  const { fake, model } = await setUp('custom');
+  fake.reply({
+    raw: `data: ${JSON.stringify({ choices: [{ delta: { refusal: 'No.' }, finish_reason: 'stop' }] })}\n\n`,
+  });
+  expect(await step(model, [user('Hi')])).toMatchObject({
+    text: 'No.',
+    error: { message: expect.stringContaining('(refusal)') },
+  });
+});

@@ -30,7 +30,8 @@ function checkFinish(reason: LanguageModelV4FinishReason | undefined) {
     case 'length':
       throw tooLong();
     case 'content-filter':
-      throw blocked('reply', reason.raw ?? 'refusal');
+      // Chat Completions ends a refusal with an ordinary "stop".
+      throw blocked('reply', reason.raw && reason.raw !== 'stop' ? reason.raw : 'refusal');
     default:
       // Compatible servers have their own words for a good end.
       if (/^(eos|eos_token|end_turn|stop_sequence)$/.test(reason?.raw ?? '')) return;
