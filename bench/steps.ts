@@ -13,8 +13,8 @@ const PAUSE_MS = 500;
 
 // Replies that come at once outrun the window. With a pause, it draws every step.
 const PACES = {
-  'replying at once': { turns: 9, thinkMs: 0 },
-  'replying after 30 ms': { turns: 5, thinkMs: 30 },
+  'replying at once': { turns: 30, thinkMs: 0 },
+  'replying after 30 ms': { turns: 12, thinkMs: 30 },
 };
 
 /** One for each wire format. */
