@@ -1,5 +1,7 @@
 import './transcript.css';
 import { useMemo } from 'react';
+import { textOf } from '../../electron/contract/apply-event.ts';
+import type { Message } from '../../electron/contract/messages.ts';
 import { useHost, useNeedsUser } from '../state/host.ts';
 import { deferred } from '../ui/deferred.tsx';
 import { FollowList } from '../ui/FollowList.tsx';
@@ -11,6 +13,14 @@ import { RowDialog } from './row-dialog.ts';
 import { TurnEnd } from './TurnEnd.tsx';
 
 const QuestionCard = deferred(async () => (await import('./questions/ServerQuestion.tsx')).QuestionCard);
+
+const HEIGHT_PX = { prose: 96, call: 44 };
+
+/** A guess that is too low draws rows in vain, and one that is too high fills the list in several passes. */
+const likelyHeight = (messages: Message[]) =>
+  messages.slice(-4).some((message) => message.role === 'assistant' && textOf(message))
+    ? HEIGHT_PX.prose
+    : HEIGHT_PX.call;
 
 export function Transcript({ chatId }: { chatId: string }) {
   const isLoaded = useOpenChat(({ chat }) => chat?.id === chatId);
@@ -33,7 +43,7 @@ export function Transcript({ chatId }: { chatId: string }) {
     <FollowList
       label={t('Conversation')}
       items={messages}
-      itemSize={96}
+      itemSize={likelyHeight(messages)}
       jumpKey={messages.findLast(({ model }) => model === null)?.id}
       reveal={reveal}
       attention={needsUser ? t('A tool is waiting for you') : undefined}
