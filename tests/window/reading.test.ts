@@ -11,6 +11,12 @@ const settle = (page) =>
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
   });
 
+/** The list takes no pointer just after it has moved, and Playwright then scrolls to try again, as a reader might. */
+async function untilStill(page) {
+  await settle(page);
+  await expect(conversation(page).locator('article').last()).toHaveCSS('pointer-events', 'auto');
+}
+
 async function expectFollowing(page) {
   await settle(page);
   expect(await page.locator('.follow-jump').count()).toBe(0);
@@ -40,17 +46,18 @@ test('a chat follows its end through whatever does not scroll it', async () => {
   const call = page.getByRole('region', { name: 'files:write' });
   await expect(button(call, 'Deny')).toBeInViewport();
   const text = call.locator('pre').last();
+  await untilStill(page);
   await text.hover();
   await page.mouse.wheel(-100, -1);
   await expectFollowing(page);
   await text.evaluate((box) => box.scrollTo(0, 500));
-  await settle(page);
+  await untilStill(page);
   await page.mouse.wheel(0, -100);
   await expect.poll(() => text.evaluate((box) => box.scrollTop)).toBe(400);
   await expectFollowing(page);
 
   await call.getByRole('button', { name: /Needs approval/ }).click();
-  await settle(page);
+  await untilStill(page);
   await button(call, 'Deny').click();
   await expect(page.getByText('Word.').nth(39)).toBeAttached();
   await expectFollowing(page);
