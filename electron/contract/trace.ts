@@ -21,6 +21,7 @@ const spanBody = z.discriminatedUnion('kind', [
   timed.extend({ kind: z.literal('tool'), callId: z.string(), status: finalCallStatus, waitedMs: z.number() }),
 ]);
 export type SpanBody = z.infer<typeof spanBody>;
+export type ModelSpan = Extract<SpanBody, { kind: 'model' }>;
 
 const span = z.intersection(z.object({ id: z.number() }), spanBody);
 export type Span = z.infer<typeof span>;
@@ -28,7 +29,7 @@ export type Span = z.infer<typeof span>;
 const headers = z.record(z.string(), z.string());
 
 const httpHead = z.object({ url: z.string(), requestHeaders: headers, responseHeaders: headers });
-export type HttpHead = z.infer<typeof httpHead>;
+export type HttpExchange = z.infer<typeof httpHead> & { request: string; response: string };
 
 /** Where finished turns are sent. With no endpoint, nowhere. */
 export const traceExport = z.object({

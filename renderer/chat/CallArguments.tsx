@@ -1,7 +1,6 @@
 import type { CallPart } from '../../electron/contract/messages.ts';
-import { prettyJson } from '../ui/format.ts';
 import { t } from '../ui/i18n.ts';
-import { PlainBlock } from '../ui/TextBlock.tsx';
+import { JsonBlock, PlainBlock } from '../ui/TextBlock.tsx';
 import { splitPassages } from './call-arguments.ts';
 
 export function CallArguments({ values }: { values: CallPart['arguments'] }) {
@@ -9,7 +8,7 @@ export function CallArguments({ values }: { values: CallPart['arguments'] }) {
   const hasOnlyPassages = passages.length > 0 && Object.keys(others).length === 0;
   return (
     <>
-      {!hasOnlyPassages && <PlainBlock title={t('Arguments')} text={prettyJson(others)} />}
+      {!hasOnlyPassages && <JsonBlock title={t('Arguments')} value={others} />}
       {passages.map(({ name, text }) => (
         <PlainBlock key={name} title={t('Argument {name}', { name: JSON.stringify(name) })} text={text} />
       ))}

@@ -28,7 +28,7 @@ const TEXT_FILE = /^text\/|^application\/(.+\+)?(json|xml|yaml|toml|javascript)$
 
 // Half of a surrogate pair, as a cut can leave, makes some services refuse the whole request.
 const text = (words: string): TextPiece => ({ type: 'text', text: words.toWellFormed() });
-const userSays = (words: string): Turn => ({ role: 'user', pieces: [text(words)] });
+export const userSays = (words: string): Turn => ({ role: 'user', pieces: [text(words)] });
 const START = userSays('[The conversation starts here.]');
 const CONTINUE = userSays('Continue.');
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../contract/common.ts';
 import type { Message, Usage } from '../../contract/messages.ts';
 import type { Tool } from '../../contract/tools.ts';
-import type { HttpHead } from '../../contract/trace.ts';
+import type { HttpExchange } from '../../contract/trace.ts';
 
 export interface ModelRequest {
   instructions: string;
@@ -22,7 +22,7 @@ export interface Exchange {
   startedAt: number;
   durationMs: number;
   /** With secrets masked. That takes time for each secret and each byte, so no step should wait for it. */
-  read(): HttpHead & { request: string; response: string };
+  read(): HttpExchange;
 }
 
 export interface ModelLimits {

@@ -1,13 +1,8 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import { Failure } from '../../contract/failure.ts';
-import type { HttpHead, Span, SpanBody } from '../../contract/trace.ts';
+import type { HttpExchange, Span, SpanBody } from '../../contract/trace.ts';
 import type { Database } from './database.ts';
 import { type Delta, deltaFrom, resolveChain } from './delta.ts';
-
-export interface StoredExchange extends HttpHead {
-  request: string;
-  response: string;
-}
 
 // Below this, setting up the compressor costs more time than it saves space.
 const WORTH_PACKING = 4096;
@@ -38,7 +33,7 @@ export function spanTable(db: Database) {
     writer(chatId: string, turnId: string) {
       const lastRequests = new Map<string, Buffer>();
 
-      function addExchange(spanId: number, series: string, { request, response, ...head }: StoredExchange) {
+      function addExchange(spanId: number, series: string, { request, response, ...head }: HttpExchange) {
         const base = lastRequests.get(series) ?? resolveChain(chain(chatId, series, spanId));
         const bytes = Buffer.from(request);
         const { prefix, suffix, middle } = deltaFrom(base, bytes);
@@ -49,7 +44,7 @@ export function spanTable(db: Database) {
         lastRequests.set(series, bytes);
       }
 
-      return (records: { span: SpanBody; exchange?: StoredExchange }[]) => {
+      return (records: { span: SpanBody; exchange?: HttpExchange }[]) => {
         try {
           db.transaction(() => {
             for (const { span, exchange } of records) {
@@ -78,7 +73,7 @@ export function spanTable(db: Database) {
         .map(({ id, body }) => ({ id, ...JSON.parse(body) }))
         .sort((a, b) => a.startedAt - b.startedAt || a.id - b.id),
 
-    exchange(spanId: number): StoredExchange {
+    exchange(spanId: number): HttpExchange {
       const row = db.get<{ chatId: string; series: string; head: string; response: Uint8Array }>(
         'SELECT chat_id AS chatId, series, head, response FROM exchanges WHERE span_id = ?',
         spanId,

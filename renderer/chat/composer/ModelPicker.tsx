@@ -9,6 +9,7 @@ import { matcher } from '../../ui/format.ts';
 import { t } from '../../ui/i18n.ts';
 import { ListNote, OptionList } from '../../ui/OptionList.tsx';
 import { type Anchored, Popover } from '../../ui/Popover.tsx';
+import { PickerSearch } from './PickerSearch.tsx';
 
 export function ModelPicker({
   current,
@@ -43,14 +44,12 @@ export function ModelPicker({
 
   return (
     <Popover label={t('Models')} {...anchored}>
-      <input
+      <PickerSearch
         ref={input}
-        className="picker-search"
-        aria-label={t('Search models')}
+        label={t('Search models')}
         placeholder={t('Search, or type provider/id')}
-        spellCheck={false}
         value={query}
-        onChange={(event) => setQuery(event.target.value)}
+        onChange={setQuery}
       />
       <OptionList label={t('Models')} options={options} input={input} />
       {options.length === 0 && (

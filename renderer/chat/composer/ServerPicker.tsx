@@ -11,6 +11,7 @@ import { type Anchored, Popover } from '../../ui/Popover.tsx';
 import { usePage } from '../../ui/paging.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import { choose } from '../target.ts';
+import { PickerSearch } from './PickerSearch.tsx';
 
 const PAGE = 60;
 
@@ -27,14 +28,7 @@ export function ServerPicker({ target, ...anchored }: Anchored & { target: TurnT
   }
   return (
     <Popover label={t('Servers in this chat')} {...anchored}>
-      <input
-        className="picker-search"
-        aria-label={t('Search by name')}
-        placeholder={t('Search by name')}
-        spellCheck={false}
-        value={query}
-        onChange={(event) => setQuery(event.target.value)}
-      />
+      <PickerSearch label={t('Search by name')} value={query} onChange={setQuery} />
       <div className="option-list server-picker">
         <div className="option-group">{t('Servers in this chat')}</div>
         {found.slice(0, shown).map((server) => (

@@ -7,7 +7,7 @@ import { callsOf } from '../../../contract/apply-event.ts';
 import { isObject, parseJson } from '../../../contract/json.ts';
 import type { Message, Part } from '../../../contract/messages.ts';
 import { splitModelName } from '../../../contract/names.ts';
-import type { SpanBody } from '../../../contract/trace.ts';
+import type { ModelSpan, SpanBody } from '../../../contract/trace.ts';
 import type { TurnTrace } from './recorder.ts';
 
 const WELL_KNOWN_PROVIDERS = new Map([
@@ -15,8 +15,6 @@ const WELL_KNOWN_PROVIDERS = new Map([
   ['vertex', 'gcp.vertex_ai'],
   ['azure', 'azure.ai.openai'],
 ]);
-
-type ModelSpan = Extract<SpanBody, { kind: 'model' }>;
 
 /** Gives a value as masked JSON, or undefined when content is not to be sent. */
 export type Content = (value: unknown) => string | undefined;

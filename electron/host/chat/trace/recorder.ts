@@ -2,14 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { TurnEvent } from '../../../contract/events.ts';
 import { explain } from '../../../contract/failure.ts';
 import type { Message } from '../../../contract/messages.ts';
-import type { SpanBody } from '../../../contract/trace.ts';
+import type { ModelSpan, SpanBody } from '../../../contract/trace.ts';
 import type { ChatModel, Exchange, ModelStream } from '../../models/types.ts';
 import type { Store } from '../../store/index.ts';
 
 // Spans are written in batches, so that no step waits for its trace.
 const WRITE_DELAY_MS = 250;
-
-type ModelSpan = Extract<SpanBody, { kind: 'model' }>;
 
 /** A finished turn, for export. */
 export interface TurnTrace {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Turn } from '../adapter.ts';
+import { userSays } from '../history.ts';
 
 // Writing costs about as much as a request, so it waits until there are enough turns to gain by it.
 const TURNS_WORTH_WRITING = 12;
@@ -7,7 +8,6 @@ const TURNS_WORTH_WRITING = 12;
 /** Gives the items of the request's list of messages that an SDK makes of these turns. */
 type Write = (turns: Turn[]) => Promise<unknown[]>;
 
-const userSays = (text: string): Turn => ({ role: 'user', pieces: [{ type: 'text', text }] });
 const isReply = (turn: Turn) => turn.role === 'assistant';
 
 // Joined turns are made anew for each request, from the same pieces.
